@@ -135,8 +135,8 @@ static trn_vec deflection_of(const trn_flexible_body *flexible, const trn_flex_n
         double shape[3];
         trn_direction_in(&invariants->principal, node->shapes[mode] + 3 * part, shape);
         // A plane mode keeps its zeros, which rounding would fill.
-        double typical = sqrt(trn_product_of(invariants, 1 + mode, 1 + mode)->dot /
-                              (part == 0 ? invariants->mass : invariants->products[0].dot));
+        double typical =
+            sqrt(trn_modal_mass(flexible->data, mode) / (part == 0 ? invariants->mass : invariants->products[0].dot));
         for (int k = 0; k < 3; k++) {
             shape[k] = fabs(shape[k]) < 1e-11 * typical ? 0 : shape[k];
         }

@@ -33,17 +33,8 @@ static const trn_attribute attributes[] = {
     {0},
 };
 
-// Past these the linear theory is in doubt: a deformation as a share of the body's radius, and a spin as a share of its
-// lowest frequency.
-static const double large_deformation = 0.1;
-static const double fast_spin = 0.05;
-
 const trn_flexible_body *trn_flexible_body_of(const trn_element *element) {
     return element && element->kind == &trn_flexible_body_kind ? element->data : NULL;
-}
-
-static double modal_mass(const trn_modal_data *data, int mode) {
-    return trn_product_of(&data->invariants, 1 + mode, 1 + mode)->dot;
 }
 
 static void add_frame(trn_flexible_body *flexible) {
@@ -75,7 +66,7 @@ static void add_frame(trn_flexible_body *flexible) {
 // The amplitude that moves the body by its radius, or turns a node by a radian.
 static double mode_size(const trn_modal_data *data, int mode) {
     double radius = trn_mean_radius(&data->invariants);
-    double reach = sqrt(modal_mass(data, mode) / data->invariants.mass);
+    double reach = sqrt(trn_modal_mass(data, mode) / data->invariants.mass);
     for (int k = 0; k < data->node_count; k++) {
         const double *shape = data->nodes[k].shapes[mode];
         reach = fmax(reach, fmax(trn_length3(shape), radius * trn_length3(shape + 3)));
@@ -114,7 +105,7 @@ static void add_modes(trn_flexible_body *flexible) {
             continue;
         }
         trn_coordinate_options options = {.name = trn_format(element->arena, "mode %d", data->modes[mode].id),
-                                          .mass = trn_units_of(element)->mass_factor * modal_mass(data, mode),
+                                          .mass = trn_units_of(element)->mass_factor * trn_modal_mass(data, mode),
                                           .size = mode_size(data, mode),
                                           .frequency = sqrt(data->modes[mode].eigenvalue),
                                           .reset = *was_rigid != 0};
@@ -158,7 +149,7 @@ static void add_elastic_loads(const trn_flexible_body *flexible) {
     const trn_modal_data *data = flexible->data;
     const trn_term *ratios = damping_ratios(element, data);
     for (int mode = 0; mode < data->mode_count; mode++) {
-        double mass = trn_units_of(element)->mass_factor * modal_mass(data, mode);
+        double mass = trn_units_of(element)->mass_factor * trn_modal_mass(data, mode);
         double eigenvalue = data->modes[mode].eigenvalue;
         trn_term amplitude = flexible->amplitudes[1 + mode];
         trn_term damping = trn_mul(trn_scale(2 * mass * sqrt(eigenvalue), ratios[mode]), trn_rate(amplitude));
@@ -174,60 +165,6 @@ static void start_undeformed(const trn_flexible_body *flexible) {
         trn_add_goal(element, TRN_PRIORITY_SHAPE, trn_rate(flexible->amplitudes[field]));
     }
 }
-
-// ---- The limits of the theory ----
-
-typedef struct {
-    trn_term excess; // positive past the limit
-    const char *text;
-    double *has_warned;
-} doubt;
-
-static void voice_doubt(trn_element *element, void *context) {
-    const doubt *it = context;
-    if (*it->has_warned == 0 && trn_value(element, it->excess) > 0) {
-        *it->has_warned = 1;
-        trn_warning(element, NULL, "at time %g %s; split it into shorter bodies, or use Force_Beam",
-                    trn_context_of(element)->time, it->text);
-    }
-}
-
-static void add_doubt(trn_element *element, const char *name, trn_term excess, const char *text) {
-    doubt *it = TRN_NEW(element->arena, doubt, 1);
-    *it = (doubt){excess, text, trn_kept_cells(element, name, 1, 0)};
-    trn_add_hook(element, TRN_HOOK_ACCEPT, voice_doubt, it);
-}
-
-static double lowest_eigenvalue(const trn_modal_data *data) {
-    double lowest = INFINITY;
-    for (int mode = 0; mode < data->mode_count; mode++) {
-        lowest = fmin(lowest, data->modes[mode].eigenvalue);
-    }
-    return lowest;
-}
-
-// The spin is weighed by the inertia about its axis, so that a shaft may turn about its own at any speed.
-static void watch_limits(const trn_flexible_body *flexible) {
-    trn_element *element = flexible->body->element;
-    const trn_modal_data *data = flexible->data;
-    const trn_field_product *rest = &data->invariants.products[0];
-    trn_term deformation = trn_number(element, -large_deformation * large_deformation * rest->dot);
-    for (int mode = 0; mode < data->mode_count; mode++) {
-        deformation =
-            trn_add(deformation, trn_scale(modal_mass(data, mode), trn_square(flexible->amplitudes[1 + mode])));
-    }
-    trn_term spin = trn_number(element, -fast_spin * fast_spin * lowest_eigenvalue(data) * rest->dot);
-    for (int k = 0; k < 3; k++) {
-        trn_term component = trn_floating_frame_of(flexible->body)->local_spin.at[k];
-        spin = trn_add(spin, trn_scale(rest->inertia[k][k], trn_square(component)));
-    }
-    add_doubt(element, "deformed", deformation,
-              "it is deformed by more than a tenth of its radius, which linear modes describe poorly");
-    add_doubt(element, "spun", spin,
-              "it turns so fast that centrifugal tension would stiffen it, which linear modes leave out");
-}
-
-// ---- The element ----
 
 static void build(trn_element *element) {
     const trn_record *record = element->record;
@@ -255,7 +192,7 @@ static void build(trn_element *element) {
     if (!trn_boolean(record, "rigidified")) {
         add_elastic_loads(flexible);
         start_undeformed(flexible);
-        watch_limits(flexible);
+        trn_watch_validity(flexible);
     }
 }
 

@@ -27,4 +27,8 @@ trn_vec trn_first_moment(const trn_flexible_body *flexible); // of the mass, in 
 bool trn_check_attachments(const trn_flexible_body *flexible); // reports each marker that is on no node
 void trn_place_on_flexible_body(trn_body *body, trn_marker *marker, trn_frame *frame);
 
+// ---- validity.c ----
+
+void trn_watch_validity(const trn_flexible_body *flexible); // warns when a run leaves the range of linear modes
+
 #endif

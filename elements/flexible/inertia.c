@@ -105,10 +105,9 @@ static double unshared_mass(const trn_invariants *invariants, int a, int b) {
     return mass;
 }
 
-// By the pivots of Cholesky's method.
-int trn_find_dependent_mode(trn_arena *arena, const trn_invariants *invariants) {
+// Cholesky's method, into [field_count][field_count]. Returns the mode whose pivot vanishes, or -1.
+static int factor_unshared_mass(const trn_invariants *invariants, double *factor) {
     int count = invariants->field_count;
-    double *factor = TRN_NEW(arena, double, count *count);
     for (int a = 1; a < count; a++) {
         for (int b = 1; b <= a; b++) {
             double rest = unshared_mass(invariants, a, b);
@@ -122,4 +121,31 @@ int trn_find_dependent_mode(trn_arena *arena, const trn_invariants *invariants) 
         }
     }
     return -1;
+}
+
+int trn_find_dependent_mode(trn_arena *arena, const trn_invariants *invariants) {
+    int count = invariants->field_count;
+    return factor_unshared_mass(invariants, TRN_NEW(arena, double, count *count));
+}
+
+// Least squares over the mass. No rigid motion has a share in f0.
+double *trn_fit_swelling(trn_arena *arena, const trn_invariants *invariants) {
+    int count = invariants->field_count;
+    double *factor = TRN_NEW(arena, double, count *count);
+    double *fit = TRN_NEW(arena, double, count);
+    (void)factor_unshared_mass(invariants, factor);
+    for (int a = 1; a < count; a++) {
+        fit[a] = trn_product_of(invariants, 0, a)->dot;
+        for (int b = 1; b < a; b++) {
+            fit[a] -= factor[a * count + b] * fit[b];
+        }
+        fit[a] /= factor[a * count + a];
+    }
+    for (int a = count - 1; a >= 1; a--) {
+        for (int b = a + 1; b < count; b++) {
+            fit[a] -= factor[b * count + a] * fit[b];
+        }
+        fit[a] /= factor[a * count + a];
+    }
+    return fit;
 }

@@ -48,4 +48,8 @@ static inline double trn_mean_radius(const trn_invariants *invariants) {
 // The first mode that moves no mass in a way of its own, which makes the mass matrix singular; or -1.
 int trn_find_dependent_mode(trn_arena *arena, const trn_invariants *invariants);
 
+// [field_count] The modal coordinates that come nearest to the field f0, which swells the body by a unit strain.
+// No mode may be dependent.
+double *trn_fit_swelling(trn_arena *arena, const trn_invariants *invariants);
+
 #endif

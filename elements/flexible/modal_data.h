@@ -38,6 +38,10 @@ static inline double trn_mode_frequency(const trn_flex_mode *mode) {
     return sqrt(mode->eigenvalue) / (2 * TRN_PI);
 }
 
+static inline double trn_modal_mass(const trn_modal_data *data, int mode) {
+    return trn_product_of(&data->invariants, 1 + mode, 1 + mode)->dot;
+}
+
 const trn_flex_node *trn_find_node(const trn_modal_data *data, int id); // or NULL
 
 // From a record that holds its tables itself, for the element that needs them. NULL after reporting a fault.

@@ -74,6 +74,35 @@ Test(flexible_beam, a_spinning_rod_stretches_as_theory_says) {
     EXPECT_NEAR(last_value(run, "REQ1.F2") / (rod_line_mass(&bar) * 100 / 2), 1, 1e-4);
 }
 
+// The tip is pulled by a share of Euler's load for pinned ends, times an expression, and pushed aside by a force.
+static const run_result *pull_tip(double share, const char *history, double aside, const char *commands) {
+    return solve(text_of(DECK(CLAMPED("") TIP_LOAD("FORCEONLY", "fx_expression='%g * %s' fz_expression='%g'"), "%s"),
+                         share * M_PI * M_PI * rod_rigidity(&bar, 2), history, aside, commands),
+                 "");
+}
+
+Test(flexible_beam, a_lasting_axial_load_is_reported_as_its_share_of_the_buckling_load) {
+    reduce_rod(&bar, "--modes 4");
+    EXPECT_EXIT(pull_tip(0.5, "1", 5, ANALYSIS(Static)), 0, "Body_Flexible 2: .* about 50% of its buckling.*stiffen");
+    EXPECT_EXIT(pull_tip(-0.04, "1", 5, ANALYSIS(Static)), 0, "about 4% of its buckling load.*soften");
+    EXPECT_EXIT(pull_tip(-0.025, "1", 5, ANALYSIS(Static)), 0, "^$");
+
+    const run_result *run = pull_tip(-0.1, "1", 5, TRANSIENT(0.02, 0.001));
+    EXPECT_MATCH(run->errors, "buckling load");
+    cr_expect_eq(cJSON_GetArraySize(summary_item(run, "messages")), 1);
+    // Its lowest free period is 19 ms.
+    const char *blow = "STEP(TIME, 0.01, 0, 0.0101, 1) * STEP(TIME, 0.0103, 1, 0.0104, 0)";
+    EXPECT_EXIT(pull_tip(-0.1, blow, 5, TRANSIENT(0.02, 0.001)), 0, "^$");
+}
+
+Test(flexible_beam, a_straight_bar_is_warned_of_only_if_it_could_buckle_or_its_frequencies_are_asked_for) {
+    reduce_rod(&bar, "--modes 4");
+    EXPECT_EXIT(pull_tip(0.5, "1", 0, ANALYSIS(Static) TRANSIENT(0.02, 0.001)), 0, "^$");
+    EXPECT_EXIT(pull_tip(-0.2, "1", 0, TRANSIENT(0.02, 0.001)), 0, "^$");
+    EXPECT_EXIT(pull_tip(-0.3, "1", 0, ANALYSIS(Static)), 0, "about 30% of its buckling load");
+    EXPECT_EXIT(pull_tip(0.5, "1", 0, ANALYSIS(Static) ANALYSIS(Linear)), 0, "about 50% of its buckling load");
+}
+
 // The ground's marker 12 is 1 mm beside the rod's end.
 #define MISPLACED(joints)                                                                                              \
     GROUND ROD_BODY("") MARKER(21, 2, 0, 0, 0) MARKER(22, 2, 1, 0, 0) MARKER(12, 1, 1, 0.001, 0)                       \
@@ -228,13 +257,23 @@ static double peak_of(const run_result *run, const char *key) {
     return peak;
 }
 
+static const run_result *run_modal_slider_crank(const rod *it) {
+    reduce_rod(it, "--modes 6 --watch 7");
+    return run_slider_crank(ROD_BODY("lprf_id='21' is_user_damp='TRUE' cdamp_expr='5e-5 * PI * FXFREQ'")
+                                MARKER(21, 2, 0.1, 0, 0) MARKER(22, 2, 0.4, 0, 0) MARKER(23, 2, 0.25, 0, 0));
+}
+
 Test(flexible_beam, a_slider_crank_agrees_with_the_same_rod_made_of_beams) {
-    reduce_rod(&conrod, "--modes 6 --watch 7");
-    const run_result *modal =
-        run_slider_crank(ROD_BODY("lprf_id='21' is_user_damp='TRUE' cdamp_expr='5e-5 * PI * FXFREQ'")
-                             MARKER(21, 2, 0.1, 0, 0) MARKER(22, 2, 0.4, 0, 0) MARKER(23, 2, 0.25, 0, 0));
+    const run_result *modal = run_modal_slider_crank(&conrod);
     const run_result *beams = run_slider_crank(rod_of_beams(16, 5e-5));
+    EXPECT_EXIT(modal, 0, "^$");
     cr_expect_gt(peak_of(beams, "REQ1.F1"), 2e-4);
     EXPECT_COLUMN(modal, "REQ1.F1", column_of(beams, "REQ1.F1")[row], 0.02 * peak_of(beams, "REQ1.F1"));
     EXPECT_COLUMN(modal, "REQ1.F2", column_of(beams, "REQ1.F2")[row], 0.02 * peak_of(beams, "REQ1.F2"));
+}
+
+// At dead centre the slider and half the rod weigh 0.082 kg and accelerate at 1333 m/s^2: 4.4% of Euler's 2487 N.
+Test(flexible_beam, a_slider_crank_with_a_thinner_rod_is_warned_of) {
+    const rod thin = {0.3, 0.006, 0.006, 12, false, 0};
+    EXPECT_MATCH(run_modal_slider_crank(&thin)->errors, "warning: Body_Flexible 2: .* buckling load");
 }

@@ -73,8 +73,10 @@ static bool read_gear(trn_element *element, const char *attribute, trn_marker *p
     const trn_body *housing = trn_body_of(pitch_point);
     if (trn_body_of(joint->i) == housing) {
         *wheel = (gear){.marker = joint->j, .travel = trn_neg(travel)};
+    } else if (trn_body_of(joint->j) == housing) {
+        *wheel = (gear){.marker = joint->i, .travel = travel};
     } else {
-        *wheel = (gear){.marker = joint->i, .travel = trn_body_of(joint->j) == housing ? travel : NULL};
+        *wheel = (gear){.marker = trn_body_of(joint->i)->is_ground ? joint->j : joint->i};
     }
     const trn_frame *frame = trn_frame_of(wheel->marker);
     const trn_frame *teeth = trn_frame_of(pitch_point);

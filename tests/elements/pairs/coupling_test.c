@@ -41,15 +41,17 @@ Test(gear, a_wheel_drives_a_rack) {
 
 // A planet of radius 1 on a sun of radius 3 turns by 4 carrier - 3 sun, whichever body the sun's joint is on.
 Test(gear, a_planet_rolls_on_its_sun) {
-#define PLANETARY(sun_base, sun_motion)                                                                                \
+#define PLANETARY(sun_i, sun_j, sun_motion)                                                                            \
     DECK(TIGHT BODY(2, 1, 1, 1, 1, 0, 0, 0) BODY(3, 1, 1, 1, 1, 4, 0, 0) BODY(4, 1, 1, 1, 1, 0, 0, 0)                  \
-             MARKER(41, 4, 4, 0, 0) MARKER_WITH(42, 4, 3, 0, 0, Z_ALONG_Y) JOINT(1, REVOLUTE, 20, sun_base)            \
+             MARKER(41, 4, 4, 0, 0) MARKER_WITH(42, 4, 3, 0, 0, Z_ALONG_Y) JOINT(1, REVOLUTE, sun_i, sun_j)            \
                  JOINT(2, REVOLUTE, 30, 41) JOINT(3, REVOLUTE, 40, 10) MOTION(1, 1, sun_motion) MOTION(2, 3, "2*TIME") \
                      GEAR(1, 1, 2, 42) REQUEST(1, "AZ(30)"),                                                           \
          BRIEFLY)
-    const run_result *run = solve(PLANETARY(40, "-TIME"), "");
+    const run_result *run = solve(PLANETARY(20, 40, "-TIME"), "");
     EXPECT_COLUMN(run, "REQ1.F1", 5 * t, 1e-6);
-    run = solve(PLANETARY(10, "TIME"), "");
+    run = solve(PLANETARY(20, 10, "TIME"), "");
+    EXPECT_COLUMN(run, "REQ1.F1", 5 * t, 1e-6);
+    run = solve(PLANETARY(10, 20, "-TIME"), "");
     EXPECT_COLUMN(run, "REQ1.F1", 5 * t, 1e-6);
 }
 

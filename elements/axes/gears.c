@@ -1,6 +1,5 @@
 // Constraint_AxisGear and Constraint_AxisTrain: linear relations between the speeds of axes.
 #include "elements/axes/axis.h"
-#include "elements/forces/marker_pair.h"
 #include "elements/formula/graph.h"
 #include "elements/registry.h"
 

@@ -2,6 +2,7 @@
 // chooses the modes.
 #include "elements/axes/stiction.h"
 
+#include "elements/controls/signal.h"
 #include "elements/registry.h"
 
 static const trn_attribute attributes[] = {
@@ -89,10 +90,8 @@ static trn_term state_load(trn_stiction *stiction, trn_term kinetic) {
     stiction->is_locked = trn_if_negative(no_grip, trn_shift(trn_neg(trn_abs(direction)), 1), zero);
 
     // In statics nothing has a speed, and the travel since the last equilibrium stands for it.
-    trn_term from_statics = trn_abs(trn_shift(cell(stiction, &trn_context_of(element)->mode), -TRN_MODE_STATICS - 0.5));
     trn_term travel = trn_sub(stiction->axis.position, cell(stiction, &cells->anchor));
-    trn_term motion = trn_if_negative(trn_shift(from_statics, -1), trn_scale(trn_units_of(element)->time, travel),
-                                      stiction->axis.speed);
+    trn_term motion = trn_if_in_statics(element, trn_scale(trn_units_of(element)->time, travel), stiction->axis.speed);
     trn_term slip_ends = trn_sub(cell(stiction, &cells->threshold), trn_mul(direction, motion));
     trn_term rest_ends = trn_shift(trn_abs(motion), -stiction->creep);
     return trn_if_negative(trn_neg(trn_abs(direction)), slip_ends, rest_ends);

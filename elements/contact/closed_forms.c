@@ -129,9 +129,8 @@ trn_wrench trn_ball_wall_load(const trn_pair *pair, const trn_contact_law *law, 
     trn_vec direction = wall->normal;
     if (trn_has_coulomb_friction(law)) {
         trn_vec slip = trn_vec_sub(velocity, trn_vec_mul(parting, wall->normal));
-        trn_term mode = trn_cell(pair->element->graph, &trn_context_of(pair->element)->mode);
-        direction =
-            trn_vec_sub(direction, trn_vec_mul(trn_friction_per_speed_term(law, trn_dot(slip, slip), mode), slip));
+        trn_term drag = trn_friction_per_speed_term(law, pair->element, trn_dot(slip, slip));
+        direction = trn_vec_sub(direction, trn_vec_mul(drag, slip));
     }
     trn_vec force = trn_vec_mul(trn_normal_force_term(law, wall->depth, trn_neg(parting), wall->area), direction);
     return (trn_wrench){force, trn_cross(wall->point, force)};

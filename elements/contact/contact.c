@@ -2,6 +2,8 @@
 #include "deck/words.h"
 #include "elements/body.h"
 #include "elements/contact/pair.h"
+#include "elements/contact/sides.h"
+#include "elements/functions/loads.h"
 #include "elements/functions/measures.h"
 #include "elements/registry.h"
 
@@ -114,7 +116,7 @@ static void build(trn_element *element) {
         trn_warning(element, "cpost_param_string",
                     "CONTACTPOST is not called, and the motion does not depend on it; read the load with CONTACT");
     }
-    trn_side sides[2];
+    trn_graphic_list sides[2];
     bool is_sound = trn_read_contact_law(element, &self->law);
     if (!trn_read_sides(element, sides) || !is_sound) {
         return;
@@ -140,20 +142,12 @@ static trn_term build_contact_function(const trn_call *call) {
         return NULL;
     }
     int side = 0;
-    int component = 0;
     const trn_element *source = trn_element_argument(call, 0, "Force_Contact");
-    trn_marker *axes = trn_marker_argument(call, 3);
-    if (!source || !source->data || !axes || !trn_integer_argument(call, 1, 0, 1, &side) ||
-        !trn_integer_argument(call, 2, 1, 8, &component)) {
+    if (!source || !source->data || !trn_integer_argument(call, 1, 0, 1, &side)) {
         return NULL;
     }
-    if (!trn_is_active(source)) {
-        return trn_number(call->element, 0);
-    }
-    const trn_wrench *load = &((const contact *)source->data)->totals[side].load;
-    trn_vec vector = component <= 4 ? load->force : load->torque;
-    int axis = (component - 1) % 4 - 1;
-    return axis < 0 ? trn_magnitude(vector) : trn_in_marker(axes, vector).at[axis];
+    trn_term component = trn_load_component(call, ((const contact *)source->data)->totals[side].load);
+    return component && !trn_is_active(source) ? trn_number(call->element, 0) : component;
 }
 
 static const trn_function functions[] = {

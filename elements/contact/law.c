@@ -1,5 +1,6 @@
 #include "elements/contact/law.h"
 
+#include "elements/controls/signal.h"
 #include "elements/functions/shapes.h"
 
 static const double usual_exponent = 1.5; // of POISSON, and of a routine's law when touches share a load
@@ -59,14 +60,16 @@ static double positive(trn_element *element, const char *name, const char *law_a
     return value;
 }
 
-static void read_poisson_law(trn_element *element, trn_contact_law *law) {
+void trn_read_poisson_law(trn_element *element, trn_contact_law *law) {
     const trn_record *record = element->record;
     const trn_units *units = trn_units_of(element);
     double restitution = trn_real(record, "restitution_coef");
     if (restitution > 1) {
         trn_error(element, "restitution_coef", "a restitution above 1 would create energy; give one from 0 to 1");
     }
-    law->stiffness = positive(element, "penalty", "cnf_type");
+    law->normal = TRN_POISSON_LAW;
+    law->stiffness = trn_real(record, "penalty");
+    law->exponent = usual_exponent;
     law->hysteresis = (1 - restitution * restitution) / (1 + restitution * restitution);
     law->changeover_speed = trn_given(record, "normal_trans_vel") ? trn_real(record, "normal_trans_vel")
                                                                   : 1e-3 * units->time / units->length;
@@ -88,7 +91,8 @@ static void read_normal_law(trn_element *element, trn_contact_law *law) {
     law->deepest = deepest > 0 ? deepest : INFINITY;
     law->exponent = usual_exponent;
     if (law->normal == TRN_POISSON_LAW) {
-        read_poisson_law(element, law);
+        (void)positive(element, "penalty", "cnf_type");
+        trn_read_poisson_law(element, law);
     } else if (law->normal == TRN_USER_LAW) {
         law->normal_routine = trn_open_routine(
             element, (trn_routine_use){.routine = "CNFSUB", .argument_count = CNFSUB_ARGUMENTS, .result_count = 1});
@@ -154,14 +158,10 @@ double trn_normal_force(const trn_contact_law *law, double depth, double rate, d
     return fmax((law->normal == TRN_VOLUME_LAW ? area * elastic : elastic) + damping * rate, 0);
 }
 
-static bool is_statics(double mode) {
-    return mode == TRN_MODE_STATICS || mode == TRN_MODE_QUASI_STATICS;
-}
-
 // Up to the stiction speed s, STEP(u, -s, -mu, s, mu) / u = mu (3 - (u / s)^2) / (2 s).
-double trn_friction_per_speed(const trn_contact_law *law, double speed_squared, double mode) {
+double trn_friction_per_speed(const trn_contact_law *law, const trn_element *element, double speed_squared) {
     double stiction = law->stiction_speed;
-    if (law->is_frictionless_in_statics && is_statics(mode)) {
+    if (law->is_frictionless_in_statics && trn_is_in_statics(element)) {
         return 0;
     }
     if (speed_squared < stiction * stiction) {
@@ -196,7 +196,7 @@ trn_term trn_normal_force_term(const trn_contact_law *law, trn_term depth, trn_t
                                : trn_if_negative(trn_shift(depth, -law->deepest), force, trn_constant(graph, 0));
 }
 
-trn_term trn_friction_per_speed_term(const trn_contact_law *law, trn_term speed_squared, trn_term mode) {
+trn_term trn_friction_per_speed_term(const trn_contact_law *law, trn_element *element, trn_term speed_squared) {
     double stiction = law->stiction_speed;
     trn_term ratio = trn_scale(1 / (stiction * stiction), speed_squared);
     trn_term creeping = trn_scale(-law->static_coefficient / (2 * stiction), trn_shift(ratio, -3));
@@ -204,9 +204,5 @@ trn_term trn_friction_per_speed_term(const trn_contact_law *law, trn_term speed_
     trn_term sliding =
         step_term(speed, stiction, law->static_coefficient, law->friction_speed, law->dynamic_coefficient);
     trn_term friction = trn_if_negative(trn_shift(ratio, -1), creeping, trn_div(sliding, speed));
-    if (!law->is_frictionless_in_statics) {
-        return friction;
-    }
-    trn_term from_statics = trn_abs(trn_shift(mode, -(TRN_MODE_STATICS + TRN_MODE_QUASI_STATICS) / 2.0));
-    return trn_if_negative(trn_shift(from_statics, -1), trn_constant(trn_graph_of(mode), 0), friction);
+    return law->is_frictionless_in_statics ? trn_if_in_statics(element, trn_number(element, 0), friction) : friction;
 }

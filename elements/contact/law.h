@@ -24,6 +24,9 @@ extern const trn_attribute trn_contact_law_attributes[];
 
 bool trn_read_contact_law(trn_element *element, trn_contact_law *law); // false after reporting a fault
 
+// The normal law from penalty, restitution_coef and normal_trans_vel, which Force_PTdSF has too.
+void trn_read_poisson_law(trn_element *element, trn_contact_law *law);
+
 static inline bool trn_has_coulomb_friction(const trn_contact_law *law) {
     return law->static_coefficient > 0 || law->dynamic_coefficient > 0;
 }
@@ -33,7 +36,7 @@ double trn_normal_force(const trn_contact_law *law, double depth, double rate, d
 trn_term trn_normal_force_term(const trn_contact_law *law, trn_term depth, trn_term rate, trn_term area);
 
 // The coefficient of friction over the speed of slip, from the square of that speed. It is smooth at rest.
-double trn_friction_per_speed(const trn_contact_law *law, double speed_squared, double mode);
-trn_term trn_friction_per_speed_term(const trn_contact_law *law, trn_term speed_squared, trn_term mode);
+double trn_friction_per_speed(const trn_contact_law *law, const trn_element *element, double speed_squared);
+trn_term trn_friction_per_speed_term(const trn_contact_law *law, trn_element *element, trn_term speed_squared);
 
 #endif

@@ -27,7 +27,6 @@ typedef struct {
     trn_native native;
     trn_pair pair;
     const trn_contact_law *law;
-    const double *mode;
     bool for_derivative;
     trn_neighbours *neighbours;
 
@@ -127,7 +126,8 @@ static void add_touch(const numeric_pair *self, const motion *of_a, const trn_to
         trn_xyz direction = touch->normal;
         if (trn_has_coulomb_friction(law) && force > 0) {
             trn_xyz slip = xyz_across(velocity_at(of_a, point), touch->normal);
-            direction = xyz_along(direction, -trn_friction_per_speed(law, xyz_dot(slip, slip), *self->mode), slip);
+            double drag = trn_friction_per_speed(law, self->pair.element, xyz_dot(slip, slip));
+            direction = xyz_along(direction, -drag, slip);
         }
         add_force(total, point, xyz_scale(touch->share * force / point_count, direction));
     }
@@ -247,10 +247,10 @@ static void differentiate(const trn_native *native, const double *inputs, double
     self->for_derivative = true;
     load present = load_of(self, &of_a, &self->touches);
 
+    bool is_central = trn_context_of(self->pair.element)->mode != TRN_MODE_DYNAMICS;
     trn_xyz slopes[LOAD_OUTPUTS][CHANGE_KINDS];
     for (int k = 0; k < 3 * CHANGE_KINDS; k++) {
         int kind = k / 3;
-        bool is_central = *self->mode != TRN_MODE_DYNAMICS;
         load above = changed_load(self, of_a, kind, xyz_axis(k % 3, steps[kind]), deepest->point);
         load below =
             is_central ? changed_load(self, of_a, kind, xyz_axis(k % 3, -steps[kind]), deepest->point) : present;
@@ -313,7 +313,6 @@ trn_wrench trn_numeric_load(const trn_pair *pair, const trn_contact_law *law) {
     self->pair = *pair;
     self->law = law;
     self->neighbours = trn_is_ball(pair->a) ? NULL : trn_new_neighbours(pair->element->arena, pair->a, pair->b);
-    self->mode = &trn_context_of(pair->element)->mode;
     trn_add_hook(pair->element, TRN_HOOK_ACCEPT, warn_if_too_deep, self);
 
     trn_term found[LOAD_OUTPUTS];

@@ -34,8 +34,8 @@ static void integrate_triangle(const trn_xyz corners[3], const double depths[3],
 }
 
 // The integrals of depth^n, and of that times the position, less a common factor. With h the sum of all products of n
-// depths, repeats allowed, they are 2 A h(d0, d1, d2) n! / (n + 2)! and the sum of 2 A h(d0, d1, d2, dk) xk n! / (n +
-// 3)!.
+// depths, repeats allowed, they are
+//     2 A h(d0, d1, d2) n! / (n + 2)!        and the sum of 2 A h(d0, d1, d2, dk) xk n! / (n + 3)!
 static void integrate_pressure(const trn_xyz corners[3], const double depths[3], double area, double *load,
                                trn_xyz *moment) {
     double sums[3] = {1, 1, 1}; // h(d0), h(d0, d1), h(d0, d1, d2)

@@ -1,5 +1,6 @@
 // Sensor_Proximity, and the PROXIMITY function.
 #include "elements/contact/pair.h"
+#include "elements/contact/sides.h"
 #include "elements/functions/measures.h"
 #include "elements/registry.h"
 
@@ -48,7 +49,7 @@ static void measure_pair(trn_element *element, const trn_graphic *i, const trn_g
 }
 
 static void build(trn_element *element) {
-    trn_side sides[2];
+    trn_graphic_list sides[2];
     if (!trn_read_sides(element, sides)) {
         return;
     }

@@ -57,18 +57,7 @@ static inline double trn_reach_of(const trn_graphic *graphic) {
 
 // ---- solid.c ----
 
-// The attributes that name the graphics of the two sides.
-extern const trn_attribute trn_side_attributes[];
-
-typedef struct {
-    trn_graphic *graphics;
-    int count;
-} trn_side;
-
-// Each of these returns false after reporting a fault.
-bool trn_read_sides(trn_element *element, trn_side sides[2]);
-
-// With `for_contact`, a plane is given a thickness.
+// With `for_contact`, a plane is given a thickness. False after reporting a fault.
 bool trn_make_solids(trn_element *element, const trn_graphic *i, const trn_graphic *j, bool for_contact,
                      trn_solid solids[2]);
 

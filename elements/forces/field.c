@@ -161,7 +161,6 @@ static void build(trn_element *element) {
 }
 
 const trn_attribute trn_field_attributes[] = {
-
     TRN_REAL_ATTRIBUTE("preload_x", "0", TRN_ANY, "force", "The force along x at rest."),
     TRN_REAL_ATTRIBUTE("preload_y", "0", TRN_ANY, "force", "The force along y at rest."),
     TRN_REAL_ATTRIBUTE("preload_z", "0", TRN_ANY, "force", "The force along z at rest."),

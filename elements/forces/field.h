@@ -1,4 +1,4 @@
-// The linear law that couples all six axes, for Force_Field and for a beam with a damping matrix.
+// The linear law that couples all six axes, for Force_Field and Force_Beam.
 #ifndef TRN_ELEMENTS_FORCES_FIELD_H
 #define TRN_ELEMENTS_FORCES_FIELD_H
 

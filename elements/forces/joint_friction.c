@@ -272,8 +272,7 @@ static trn_term build_friction_function(const trn_call *call) {
 static const trn_function functions[] = {
     {"FRICTION", "id, comp[, rm]", 2, 3, build_friction_function, 0,
      "A Force_JointFriction, in the axes of rm or else of the joint's J marker. comp, in triples of x, y, z: 1 force "
-     "on "
-     "I, 4 torque on I, 7 coefficient of sliding, 10 coefficient of turning, 13 slip velocity, 16 slip spin."},
+     "on I, 4 torque on I, 7 coefficient of sliding, 10 coefficient of turning, 13 slip velocity, 16 slip spin."},
     {0},
 };
 

@@ -1,9 +1,9 @@
 // Force_MultiPoint and NFORCE.
-#include "deck/number.h"
 #include "elements/controls/signal.h"
 #include "elements/data/data.h"
 #include "elements/forces/deflection.h"
 #include "elements/functions/loads.h"
+#include "elements/geometry/listed_ids.h"
 #include "elements/registry.h"
 #include "elements/routine.h"
 
@@ -13,24 +13,13 @@ typedef struct {
 } multipoint;
 
 static bool read_markers(trn_element *element, multipoint *force) {
-    trn_numbers ids = {0};
-    if (!trn_record_numbers(element->record, element->arena, &ids, trn_context_of(element)->messages)) {
-        return false;
-    }
-    int declared = trn_integer(element->record, "n_i_marker");
-    if (ids.count == 0 || (declared > 0 && declared != ids.count)) {
-        trn_error(element, "n_i_marker", "its text lists %d markers, and n_i_marker is %d; list that many marker ids",
-                  ids.count, declared);
+    trn_numbers ids = trn_listed_ids(element, "n_i_marker");
+    if (ids.count == 0) {
         return false;
     }
     force->markers = TRN_NEW(element->arena, trn_marker *, ids.count + 1);
     for (int k = 0; k < ids.count; k++) {
-        double id = ids.items[k];
-        if (!trn_is_whole(id) || id < 1) {
-            trn_error(element, NULL, "%g is not a marker's id; list the I markers in its text", id);
-            return false;
-        }
-        force->markers[k] = trn_find_marker(element, (int)id);
+        force->markers[k] = trn_find_marker(element, (int)ids.items[k]);
     }
     force->markers[ids.count] = trn_marker_of(element, "ref_marker_id");
     force->count = ids.count;

@@ -66,8 +66,8 @@ static const trn_attribute attributes[] = {
 const trn_kind trn_penalty_kind = {
     .schema = {.tag = "Force_Penalty",
                .help = "A soft constraint f = 0 on a function of positions, velocities and time. The effort -(penalty "
-                       "f + penalty1 "
-                       "f') acts along the gradient of f, by the velocities if f reads any and else by the positions.",
+                       "f + penalty1 f') acts along the gradient of f, by the velocities if f reads any and else by "
+                       "the positions.",
                .tables = {trn_signal_attributes, attributes, trn_routine_attributes}},
     .build = build,
     .keywords = "PFORCE FORCE",

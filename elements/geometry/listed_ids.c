@@ -1,6 +1,6 @@
 #include "elements/geometry/listed_ids.h"
 
-#include <limits.h>
+#include "deck/number.h"
 
 trn_numbers trn_listed_ids(trn_element *element, const char *count_attribute) {
     const trn_record *record = element->record;
@@ -9,7 +9,7 @@ trn_numbers trn_listed_ids(trn_element *element, const char *count_attribute) {
         return (trn_numbers){0};
     }
     for (int k = 0; k < ids.count; k++) {
-        if (ids.items[k] < 1 || ids.items[k] > INT_MAX || ids.items[k] != floor(ids.items[k])) {
+        if (!trn_is_whole(ids.items[k]) || ids.items[k] < 1) {
             trn_error(element, NULL, "its text holds %g; list ids only", ids.items[k]);
             return (trn_numbers){0};
         }

@@ -1,3 +1,4 @@
+// Ids that an element lists between its tags.
 #ifndef TRN_ELEMENTS_GEOMETRY_LISTED_IDS_H
 #define TRN_ELEMENTS_GEOMETRY_LISTED_IDS_H
 

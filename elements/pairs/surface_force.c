@@ -6,9 +6,6 @@
 #include "elements/registry.h"
 #include "elements/routine.h"
 
-static const double POISSON_EXPONENT = 1.5;
-static const double USUAL_CHANGEOVER = 1e-3; // m/s
-
 // Shares of the surface's size.
 static const double PAST_EDGE = 1e-7;
 static const double FAR_BEHIND = 1e-2;
@@ -115,17 +112,8 @@ static trn_term normal_force(trn_element *element, trn_term depth, trn_term dept
         return trn_max(trn_number(element, 0), trn_add(trn_scale(trn_real(record, "stiffness"), depth),
                                                        trn_scale(trn_real(record, "damping"), depth_rate)));
     }
-    const trn_units *units = trn_units_of(element);
-    double kept = pow(trn_real(record, "restitution_coef"), 2);
-    trn_contact_law law = {.normal = TRN_POISSON_LAW,
-                           .stiffness = trn_real(record, "penalty"),
-                           .exponent = POISSON_EXPONENT,
-                           .hysteresis = (1 - kept) / (1 + kept),
-                           .changeover_speed = USUAL_CHANGEOVER * units->time / units->length,
-                           .deepest = INFINITY};
-    if (trn_given(record, "normal_trans_vel")) {
-        law.changeover_speed = trn_real(record, "normal_trans_vel");
-    }
+    trn_contact_law law = {.deepest = INFINITY};
+    trn_read_poisson_law(element, &law);
     return trn_normal_force_term(&law, depth, depth_rate, trn_number(element, 0));
 }
 
@@ -146,22 +134,14 @@ static double first_side(trn_element *element, const contact *self) {
     return side * trn_at_start(element, self->height) < -allowance ? -side : side;
 }
 
-static bool has_sound_law(trn_element *element) {
-    if (trn_keyword(element->record, "force_model") == ROUTINE) {
-        trn_error(element, "force_model", "PTDSFSUB is not supported; use LINEAR or POISSON");
-        return false;
-    }
-    if (trn_real(element->record, "restitution_coef") > 1) {
-        trn_error(element, "restitution_coef", "restitution_coef is above 1; give a value from 0 to 1");
-        return false;
-    }
-    return true;
-}
-
 static void build(trn_element *element) {
     contact *self = TRN_NEW(element->arena, contact, 1);
     const trn_shape *surface = self->surface = trn_shape_of(trn_element_of(element, "ref_dsurface_id"));
-    if (!has_sound_law(element) || !surface) {
+    if (trn_keyword(element->record, "force_model") == ROUTINE) {
+        trn_error(element, "force_model", "PTDSFSUB is not supported; use LINEAR or POISSON");
+        return;
+    }
+    if (!surface) {
         return;
     }
     trn_marker *i = trn_marker_of(element, "i_marker_id");

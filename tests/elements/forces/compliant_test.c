@@ -90,7 +90,7 @@ Test(multipoint, two_coupled_sliders) {
 }
 
 Test(multipoint, sizes_must_fit) {
-    EXPECT_REFUSED(TWO_POINTS("n_i_marker='3'", "20 30"), "lists 2 markers");
+    EXPECT_REFUSED(TWO_POINTS("n_i_marker='3'", "20 30"), "n_i_marker is 3, but its text holds 2 ids");
     EXPECT_REFUSED(TWO_POINTS("", "20"), "12 x 12; it must be 6 x 6");
     EXPECT_REFUSED(TWO_POINTS("", "20 31"), "31");
     EXPECT_REFUSED(TWO_POINTS("preload_mtx_id='2'", "20 30"), "it must be 12 x 1");

@@ -135,3 +135,26 @@ trn_wrench trn_ball_wall_load(const trn_pair *pair, const trn_contact_law *law, 
     trn_vec force = trn_vec_mul(trn_normal_force_term(law, wall->depth, trn_neg(parting), wall->area), direction);
     return (trn_wrench){force, trn_cross(wall->point, force)};
 }
+
+typedef struct {
+    trn_pair pair;
+    trn_term depth;
+    double limit; // infinite once it has warned
+} depth_watch;
+
+static void check_depth(trn_element *element, void *context) {
+    depth_watch *watch = context;
+    if (trn_value(element, watch->depth) > watch->limit) {
+        trn_warn_of_depth(&watch->pair);
+        watch->limit = INFINITY;
+    }
+}
+
+void trn_watch_ball_depth(const trn_pair *pair, const trn_contact_law *law, const trn_ball_wall *wall) {
+    double limit = trn_safe_ball_depth(pair->a, pair->b);
+    if (limit < law->deepest && trn_is_active(pair->element)) {
+        depth_watch *watch = TRN_NEW(pair->element->arena, depth_watch, 1);
+        *watch = (depth_watch){*pair, wall->depth, limit};
+        trn_add_hook(pair->element, TRN_HOOK_ACCEPT, check_depth, watch);
+    }
+}

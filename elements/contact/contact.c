@@ -65,6 +65,7 @@ static trn_wrench load_on_a(const trn_pair *pair, trn_solid solids[2], const trn
     trn_wrench load = {trn_vec_zero(pair->element->graph), trn_vec_zero(pair->element->graph)};
     for (int k = 0; k < wall_count; k++) {
         trn_limit_approach_to_wall(pair, &walls[k]);
+        trn_watch_ball_depth(pair, law, &walls[k]);
         load = trn_wrench_sum(load, trn_ball_wall_load(pair, law, &walls[k]));
     }
     return load;

@@ -151,6 +151,8 @@ static void find_touches(const numeric_pair *self, const trn_placement *a_in_b, 
     touches->is_too_deep = false;
     if (trn_is_ball(self->pair.a)) {
         trn_find_ball_touches(self->pair.a, a_in_b, self->pair.b, self->law->exponent, touches);
+        double depth = touches->count > 0 ? touches->items[0].depth : 0;
+        touches->is_too_deep = depth > trn_safe_ball_depth(self->pair.a, self->pair.b) && depth < self->law->deepest;
     } else {
         trn_find_overlap_touches(self->pair.a, a_in_b, self->pair.b, self->neighbours, touches);
     }
@@ -280,11 +282,7 @@ static void warn_if_too_deep(trn_element *element, void *context) {
     update_touches(self, pose);
     self->has_warned = self->touches.is_too_deep;
     if (self->has_warned) {
-        trn_warning(
-            element, NULL,
-            "at time %g graphic %d is so deep in graphic %d that the force has stopped growing, and it may pass "
-            "through; raise the stiffness, or correct where the bodies start",
-            trn_context_of(element)->time, self->pair.a->graphic.record->id, self->pair.b->graphic.record->id);
+        trn_warn_of_depth(&self->pair);
     }
 }
 

@@ -31,6 +31,13 @@ trn_placement trn_placement_of_inputs(const double inputs[TRN_POSE_INPUTS]) {
     return (trn_placement){xyz_of(inputs), {xyz_of(inputs + 3), xyz_of(inputs + 6), xyz_of(inputs + 9)}};
 }
 
+void trn_warn_of_depth(const trn_pair *pair) {
+    trn_warning(pair->element, NULL,
+                "at time %g graphic %d is so deep in graphic %d that the force can grow little further, and it may "
+                "pass through; raise the stiffness, or correct where the bodies start",
+                trn_context_of(pair->element)->time, pair->a->graphic.record->id, pair->b->graphic.record->id);
+}
+
 typedef struct {
     trn_native native;
     const trn_solid *a, *b;

@@ -32,6 +32,7 @@ trn_pair trn_make_pair(trn_element *element, trn_solid solids[2], int a_side);
 trn_vec trn_point_of_a(const trn_pair *pair, trn_xyz own);
 trn_vec trn_velocity_of_a(const trn_pair *pair, trn_vec point);
 trn_placement trn_placement_of_inputs(const double inputs[TRN_POSE_INPUTS]);
+void trn_warn_of_depth(const trn_pair *pair);
 
 typedef struct {
     trn_term distance; // 0 where they overlap
@@ -56,6 +57,9 @@ int trn_ball_walls(const trn_pair *pair, trn_ball_wall walls[TRN_MOST_WALLS]);
 
 // The load on A.
 trn_wrench trn_ball_wall_load(const trn_pair *pair, const trn_contact_law *law, const trn_ball_wall *wall);
+
+// Warns once if the ball is about to pass through B.
+void trn_watch_ball_depth(const trn_pair *pair, const trn_contact_law *law, const trn_ball_wall *wall);
 
 // ---- numeric_load.c ----
 

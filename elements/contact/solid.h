@@ -55,6 +55,12 @@ static inline double trn_reach_of(const trn_graphic *graphic) {
     return graphic->form == TRN_GRAPHIC_SPHERE ? graphic->half.x : xyz_length(graphic->half);
 }
 
+// A ball is pushed out by the far side once its centre passes the middle of a solid. This depth is a little short of
+// it.
+static inline double trn_safe_ball_depth(const trn_solid *ball, const trn_solid *solid) {
+    return solid->graphic.is_cavity ? INFINITY : ball->graphic.half.x + 0.4 * solid->thickness;
+}
+
 // ---- solid.c ----
 
 // With `for_contact`, a plane is given a thickness. False after reporting a fault.

@@ -194,6 +194,17 @@ Test(contact_shapes, an_overlap_that_is_too_deep_to_measure_is_reported) {
     EXPECT_MATCH(run->errors, "warning: Force_Contact 1.*graphic 2 is so deep in graphic 1");
 }
 
+// The ball's centre goes down to this part of the floor's thickness, which for a plane is the ball's radius.
+Test(contact_shapes, a_ball_that_is_about_to_pass_through_is_reported) {
+    write_box_mesh("floor.obj", 2, 2, 0.1, 1);
+    const char *const floors[] = {FLOOR, MARKER(11, 1, 0, 0, -0.05) MESH_FILE(1, 11, "floor.obj")};
+    for (int k = 0; k < TRN_COUNT(floors); k++) {
+        const char *model = text_of("%s" CARRIED(0, 0, 0.1) SPHERE(2, 20, 0.1), floors[k]);
+        EXPECT_EXIT(carry(model, "0", "0", "-(0.1 + 0.3*0.1)*TIME"), 0, "^$");
+        EXPECT_EXIT(carry(model, "0", "0", "-(0.1 + 0.45*0.1)*TIME"), 0, "graphic 2 is so deep in graphic 1");
+    }
+}
+
 Test(contact_shapes, faults) {
 #define REFUSED(model, pattern)                                                                                        \
     EXPECT_REFUSED(DECK(GROUND BODY(2, 1, 1, 1, 1, 0, 0, 1) model, TRANSIENT(1, 1)), pattern)

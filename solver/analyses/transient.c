@@ -71,6 +71,8 @@ void trn_transient_fit(trn_transient *transient) {
     }
     TRN_APPEND(arena, parts->breaks, INFINITY);
     qsort(parts->breaks.items, (size_t)parts->breaks.count, sizeof(double), compare_times);
+    parts->corners = trn_corners_create(arena, simulation->system);
+    parts->corner = INFINITY;
     make_stepper(transient);
     transient->needs_start = true;
 }
@@ -111,6 +113,15 @@ static trn_status restart_at(trn_transient *transient, double time) {
     return status == TRN_FAULTY ? TRN_FAILED : status;
 }
 
+// A restart a moment later, on the way over a break point or a corner.
+static trn_status hop_to(trn_transient *transient, double time) {
+    trn_corners *corners = transient->parts.corners;
+    if (corners && !transient->has_warned_of_leap) {
+        transient->has_warned_of_leap = trn_warn_of_leap(corners, transient->simulation->context.time, time);
+    }
+    return restart_at(transient, time);
+}
+
 // No step touches a break point: one ends half a grain before it, and the next starts as far after it.
 static trn_status pass_breaks(trn_transient *transient) {
     trn_transient_parts *parts = &transient->parts;
@@ -120,14 +131,40 @@ static trn_status pass_breaks(trn_transient *transient) {
     for (; parts->breaks.items[parts->next_break] <= time + grain; parts->next_break++) {
         beyond = fmax(beyond, parts->breaks.items[parts->next_break] + grain / 2);
     }
+    if (parts->corner <= time + grain) {
+        beyond = fmax(beyond, parts->corner + grain / 2);
+        parts->corner = INFINITY;
+    }
     if (beyond <= time + grain / 8) {
         return TRN_OK;
     }
-    trn_status status = restart_at(transient, beyond);
+    trn_status status = hop_to(transient, beyond);
     return status == TRN_OK ? trn_transient_settle(transient, true) : status;
 }
 
-static bool take_step(trn_transient *transient, double stop) {
+// Searches as far as the next step may go, unless much more than a step is left of the last search. A restart may have
+// changed the motions. Returns the longest step that stays within what has been searched.
+static double look_for_corner(trn_transient *transient, double stop, double longest) {
+    const double stretch = 1.02; // a step may be this much longer than its limit
+    trn_transient_parts *parts = &transient->parts;
+    double time = transient->simulation->context.time;
+    double horizon = fmin(stop, time + stretch * longest);
+    if (transient->needs_start) {
+        parts->corner = INFINITY;
+        parts->searched_time = time;
+    }
+    if (parts->corner < INFINITY || parts->searched_time >= horizon) {
+        return longest;
+    }
+    if (parts->searched_time - time > 20 * transient->last_step) {
+        return (parts->searched_time - time) / stretch;
+    }
+    parts->corner = trn_find_corner(parts->corners, parts->searched_time, horizon);
+    parts->searched_time = fmin(horizon, parts->corner);
+    return longest;
+}
+
+static bool take_step(trn_transient *transient, double stop, double longest) {
     trn_stepper *stepper = transient->parts.stepper;
     if (transient->needs_start) {
         stepper->start(stepper, transient->next_step);
@@ -137,7 +174,7 @@ static bool take_step(trn_transient *transient, double stop) {
     struct timespec before;
     struct timespec after;
     bool is_timed = transient->settings.integrator == TRN_FIXED && clock_gettime(CLOCK_MONOTONIC, &before) == 0;
-    bool has_stepped = stepper->step(stepper, stop, longest_step(transient));
+    bool has_stepped = stepper->step(stepper, stop, longest);
     if (is_timed && clock_gettime(CLOCK_MONOTONIC, &after) == 0) {
         double seconds = (double)(after.tv_sec - before.tv_sec) + 1e-9 * (double)(after.tv_nsec - before.tv_nsec);
         transient->statistics.worst_step_seconds = fmax(transient->statistics.worst_step_seconds, seconds);
@@ -179,7 +216,7 @@ static bool makes_progress(trn_transient *transient) {
 static trn_status reach(trn_transient *transient, double time, bool at_break, bool with_alarms) {
     // Histories get the value on both sides of a break point.
     trn_status status = at_break ? trn_simulation_accept(transient->simulation) : TRN_OK;
-    status = at_break && status == TRN_OK ? restart_at(transient, time) : status;
+    status = at_break && status == TRN_OK ? hop_to(transient, time) : status;
     transient->simulation->context.time = time;
     status = status == TRN_OK ? trn_transient_settle(transient, with_alarms) : status;
     return status == TRN_OK ? trn_write_row_if_due(transient, false) : status;
@@ -191,6 +228,7 @@ static trn_status review_step(trn_transient *transient, double start) {
     trn_stepper *stepper = transient->parts.stepper;
     double end = simulation->context.time;
     bool has_event = false;
+    transient->last_step = end - start;
     trn_status status = trn_locate_event(transient, start, &end, &has_event);
     status = status == TRN_OK ? trn_write_rows_before(transient, end) : status;
     if (status == TRN_OK && has_event) {
@@ -215,13 +253,19 @@ static trn_status go_on(trn_transient *transient, double target) {
     for (int k = 0; k < model->alarms.count; k++) {
         stop = fmin(stop, *model->alarms.items[k].time);
     }
+    double longest = longest_step(transient);
+    if (transient->parts.corners && transient->settings.integrator != TRN_FIXED) {
+        double short_of_break = next_break - trn_time_grain(transient, fmin(stop, next_break));
+        longest = look_for_corner(transient, fmin(stop, short_of_break), longest);
+        next_break = fmin(next_break, transient->parts.corner);
+    }
     double grain = trn_time_grain(transient, fmin(stop, next_break));
     stop = stop > target - grain ? target : stop;
     bool is_break = next_break <= stop + grain;
     stop = is_break && next_break < stop - grain ? next_break : stop;
     double last = is_break ? fmin(stop, next_break) - grain / 2 : stop;
     if (last - start > grain / 2) {
-        if (!take_step(transient, last)) {
+        if (!take_step(transient, last, longest)) {
             return trn_cross_corner(transient, start)
                        ? reach(transient, fmin(simulation->context.time, stop), true, true)
                        : trn_explain_failed_step(transient, start);

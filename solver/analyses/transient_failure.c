@@ -17,16 +17,19 @@ static bool is_driven(const trn_system *system) {
     return false;
 }
 
-// Moves the state to `later` along its velocities.
+// Moves the state to `later` along its velocities and the control states' rates.
 static void coast(trn_transient *transient, double time, double later) {
     trn_system *system = transient->simulation->system;
     transient->parts.stepper->interpolate(transient->parts.stepper, time);
     trn_system_move(system, system->velocity, later - time);
+    for (int k = system->coordinate_count; k < system->velocity_count; k++) {
+        system->velocity[k] += (later - time) * system->acceleration[k];
+    }
     system->model->context->time = later;
 }
 
-// At a corner of a motion the velocities jump, which no implicit step can follow. Nor can one follow a jump in the rate
-// of a state that is still at zero, whose tolerance is then tiny. A restart just beyond either can.
+// At a corner of a motion that follows the state, the velocities jump, which no step can follow. Nor can one follow a
+// jump in the rate of a state that is still at zero, whose tolerance is then tiny. A restart just beyond either can.
 bool trn_cross_corner(trn_transient *transient, double time) {
     trn_system *system = transient->simulation->system;
     double width = fmax(corner_width / system->model->units.time, 100 * trn_time_grain(transient, time));
@@ -36,7 +39,8 @@ bool trn_cross_corner(trn_transient *transient, double time) {
     }
     transient->next_corner_time = time + 1e5 * width;
     coast(transient, time, time + width);
-    return trn_system_project(system, TRN_VELOCITY);
+    transient->has_warned_of_leap = transient->has_warned_of_leap || trn_warn_of_misfit(system);
+    return trn_system_project(system, TRN_POSITION); // the restart makes the jump, which no lock must bear
 }
 
 // The steps may collapse before an expression's domain ends, without any of them having passed it.

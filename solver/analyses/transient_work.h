@@ -2,6 +2,7 @@
 #ifndef TRN_SOLVER_ANALYSES_TRANSIENT_WORK_H
 #define TRN_SOLVER_ANALYSES_TRANSIENT_WORK_H
 
+#include "solver/analyses/corners.h"
 #include "solver/analyses/transient.h"
 #include "solver/integrators/stepper.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     double *limit_values;
     TRN_LIST(double) breaks; // rising
     int next_break;
+    trn_corners *corners;
+    double corner, searched_time; // the next corner, or INFINITY if there is none up to that time
 } trn_transient_parts;
 
 struct trn_transient {
@@ -28,6 +31,7 @@ struct trn_transient {
     trn_transient_parts parts;
 
     double start_time;
+    double last_step;
     double next_step;        // for the integrator's next start, or 0
     double row_origin;       // rows fall at whole intervals from this
     long row_count;          // since then, or of `output_times`
@@ -38,7 +42,7 @@ struct trn_transient {
     bool has_begun, is_disturbed, has_ended, is_halted;
     bool needs_start; // the integrator must forget its history
     bool is_consistent;
-    bool has_warned_of_singularity, has_warned_of_pace;
+    bool has_warned_of_singularity, has_warned_of_pace, has_warned_of_leap;
 };
 
 // Times closer than this are the same.

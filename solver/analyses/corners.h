@@ -1,0 +1,22 @@
+// Looks ahead in time for the corners of motions: jumps in position or velocity that are no break points, as those of
+// MAX(0, SIN(TIME)), LINSPL or a subroutine. They take an impulse, which the accelerations and so the error test miss.
+#ifndef TRN_SOLVER_ANALYSES_CORNERS_H
+#define TRN_SOLVER_ANALYSES_CORNERS_H
+
+#include "solver/system/system.h"
+
+typedef struct trn_corners trn_corners;
+
+trn_corners *trn_corners_create(trn_arena *arena, trn_system *system); // NULL if every motion is a smooth formula
+
+// The time of the first corner between these, rounded up; or INFINITY. Leaves the state as it is.
+double trn_find_corner(trn_corners *corners, double from, double to);
+
+// Warns of a motion whose position differs between these two times, which lie close on either side of a corner.
+// Returns whether there is one.
+bool trn_warn_of_leap(trn_corners *corners, double before, double after);
+
+// The same for a state that has been carried over a corner, and is not yet back on the constraints.
+bool trn_warn_of_misfit(trn_system *system);
+
+#endif

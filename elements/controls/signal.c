@@ -13,6 +13,15 @@ bool trn_is_fresh(const trn_element *element, const char *attribute) {
     return field != NULL && field->fresh;
 }
 
+bool trn_is_changed(const trn_element *element) {
+    for (int k = 0; k < element->record->fields.count; k++) {
+        if (element->record->fields.items[k].fresh) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool trn_is_in_transient(const trn_element *element) {
     double mode = trn_context_of(element)->mode;
     return mode == TRN_MODE_DYNAMICS || mode == TRN_MODE_KINEMATICS;

@@ -13,8 +13,9 @@ extern const trn_attribute trn_signal_attributes[];
     TRN_FLAG_ATTRIBUTE("is_static_hold", "static_hold",                                                                \
                        "The states stay as they are in statics. Otherwise statics brings their rates to 0.")
 
-// Whether a command has just changed the attribute.
+// Whether a command has just changed the attribute, or any attribute.
 bool trn_is_fresh(const trn_element *element, const char *attribute);
+bool trn_is_changed(const trn_element *element);
 
 bool trn_is_in_transient(const trn_element *element);
 

@@ -1,4 +1,5 @@
 // Motion_Joint, Motion_Marker and Motion_Axis. Each holds q - x = 0, where x is the given function or its integral.
+#include "elements/controls/signal.h"
 #include "elements/forces/marker_pair.h"
 #include "elements/functions/measures.h"
 #include "elements/functions/rotation.h"
@@ -64,12 +65,7 @@ static bool goes_on(trn_element *element) {
         return false;
     }
     trn_add_hook(element, TRN_HOOK_SAVE, note_driving, was_driving);
-    for (int k = 0; k < element->record->fields.count; k++) {
-        if (element->record->fields.items[k].fresh) {
-            return false;
-        }
-    }
-    return *was_driving != 0 && !trn_is_starting(element);
+    return *was_driving != 0 && !trn_is_starting(element) && !trn_is_changed(element);
 }
 
 // It starts from `attribute` if the deck, or a command just now, has given that. A motion that is changed or switched

@@ -1,5 +1,5 @@
 // Sensor_Event. It fires when its test becomes true, and is armed again once the test is clearly false, or when the
-// next analysis begins.
+// next analysis begins. It stores a value only once while the test stays true, however the run is divided.
 #include "elements/controls/signal.h"
 #include "elements/registry.h"
 #include "elements/routine.h"
@@ -18,6 +18,7 @@ typedef struct {
     trn_term excess; // f - value
     trn_element *evaluation;
     double *cells;              // [CELL_COUNT]
+    double *has_stored;         // kept: 1 from an event until the test is clearly false
     double last_time, last_gap; // at the last accepted state; the time is NaN if there is none since it was armed
     double step_limit;
 } sensor;
@@ -43,13 +44,17 @@ static void begin_analysis(trn_element *element, void *context) {
 // The margin keeps a restart's small corrections from firing it twice at one crossing.
 static void arm_when_clear(trn_element *element, void *context) {
     sensor *watch = context;
-    if (watch->cells[IS_ARMED] > 0 || trn_context_of(element)->time <= watch->cells[FIRED_AT]) {
+    bool may_arm = watch->cells[IS_ARMED] < 0 && trn_context_of(element)->time > watch->cells[FIRED_AT];
+    if (!may_arm && *watch->has_stored == 0) {
         return;
     }
     double excess = trn_value(element, watch->excess);
     double distance = watch->compare == COMPARE_EQUAL ? fabs(excess) : -watch->cells[APPROACH] * excess;
     if (distance > 1.01 * watch->tolerance + 1e-9 * fabs(trn_real(element->record, "value"))) {
-        arm(watch, excess);
+        *watch->has_stored = 0;
+        if (may_arm) {
+            arm(watch, excess);
+        }
     }
 }
 
@@ -100,7 +105,8 @@ static void fire(trn_element *element, void *context) {
     announce(element, watch);
     watch->cells[IS_ARMED] = -1;
     watch->cells[FIRED_AT] = trn_context_of(element)->time;
-    if (watch->evaluation != NULL) {
+    if (watch->evaluation != NULL && *watch->has_stored == 0) {
+        *watch->has_stored = 1;
         trn_evaluate_sensor(watch->evaluation);
     }
     trn_actions *actions = trn_actions_of(element);
@@ -129,7 +135,11 @@ static void build(trn_element *element) {
         .evaluation = trn_element_of(element, "evaluate_id"),
         .last_time = NAN,
         .cells = trn_kept_cells(element, "trigger", CELL_COUNT, -1),
+        .has_stored = trn_kept_cells(element, "has stored", 1, 0),
     };
+    if (!trn_is_active(element) || trn_is_changed(element)) {
+        *watch->has_stored = 0;
+    }
     if (!trn_is_active(element)) {
         return;
     }

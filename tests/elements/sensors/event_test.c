@@ -75,6 +75,20 @@ Test(sensor, it_captures_initial_values) {
     EXPECT_COLUMN(run, "REQ1.F1", 10, 1e-9);
 }
 
+// z = sin(3 t) rises through 0.5 at times 0.17 and 2.27, and stays above it for 0.7.
+Test(sensor, a_stored_value_is_the_same_however_the_run_is_divided) {
+    const char *deck =
+        DECK(SLIDER_WITH("v_ic_z='3'") PUSH("-18*DZ(20)")
+                 SENSOR(1, "DZ(20)", "compare='GE' value='0.5' error_tol='0' evaluate_id='1'") EVALUATE(1, "TIME")
+                     REQUEST(1, "SENVAL(1)"),
+             TRANSIENT(0.5, 0.25) "<Save model_file='half.xml'/><Load_Model model_file='half.xml'/>" TRANSIENT(
+                 2.5, 0.25) "<Sensor_Event id='1' value='0.4'/>" TRANSIENT(2.75, 0.25));
+    double first = asin(0.5) / 3;
+    EXPECT_COLUMN(solve(deck, ""), "REQ1.F1", t < first ? 0 : t < 2.3 ? first : 2.5, 1e-6);
+    EXPECT_NEAR(last_value(solve(replaced(deck, "<Sensor_Event id='1' value='0.4'/>", ""), ""), "REQ1.F1"),
+                first + 2 * M_PI / 3, 1e-6);
+}
+
 Test(sensor, it_changes_the_output_interval_and_the_step) {
     const char *deck =
         DECK(THROWN SENSOR(1, "TIME", "compare='GE' value='1' error_tol='0' dt='0.1'") REQUEST(1, "DZ(20)"),

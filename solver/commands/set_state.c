@@ -78,6 +78,7 @@ static struct trn_state_goals *collect_goals(trn_job *job, trn_arena *arena, boo
         const trn_record *command = job->work->state_commands.items[k];
         const char *name = find_entry(model, trn_text(command, "name"))->name;
         *goal_named(goals, name) = (state_goal){trn_real(command, "value"), command};
+        job->work->has_set_velocity |= strstr(name, ":velocity") != NULL;
         double *shelved = trn_shelved_velocity(job, name);
         if (shelved) {
             *shelved = trn_real(command, "value");
@@ -114,8 +115,7 @@ static bool check_goals_met(trn_job *job, const struct trn_state_goals *goals) {
         if (goal && goal->command && !(fabs(values[k] - goal->value) <= allowed * fmax(1, fabs(goal->value)))) {
             trn_report(job->messages, TRN_ERROR, goal->command, "value",
                        "at time %.10g, %s cannot be %.10g: the constraints and the other Set_State commands leave it "
-                       "at %.10g; "
-                       "set values that the mechanism can take together",
+                       "at %.10g; set values that the mechanism can take together",
                        job->time, name, goal->value, values[k]);
             are_met = false;
         }

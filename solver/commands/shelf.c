@@ -13,7 +13,8 @@ static const char *key_of(trn_arena *arena, const char *name) {
 }
 
 static bool is_velocity(const trn_field *field) {
-    return trn_word_in(field->name, "v_ic_x v_ic_y v_ic_z w_ic_x w_ic_y w_ic_z iv trans_iv rot_iv vel vel_0");
+    return trn_word_in(field->name,
+                       "v_ic_x v_ic_y v_ic_z w_ic_x w_ic_y w_ic_z iv trans_iv rot_iv vel vel_0 i_vel_0 j_vel_0");
 }
 
 static bool gives_a_speed(const trn_record *record) {
@@ -31,7 +32,7 @@ bool trn_has_shelved_velocities(const trn_job *job) {
 }
 
 trn_status trn_shelve_velocities(trn_job *job) {
-    bool starts_moving = false;
+    bool starts_moving = job->work->has_set_velocity;
     for (int k = 0; k < job->deck->elements.count && !starts_moving; k++) {
         starts_moving = gives_a_speed(job->deck->elements.items[k]);
     }

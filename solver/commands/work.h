@@ -58,6 +58,7 @@ typedef struct trn_job_work {
     TRN_LIST(trn_saved_model *) saved;
     trn_record_list state_commands; // Set_State, until the next assembly
     struct trn_state_goals *state_goals;
+    bool has_set_velocity;     // by Set_State
     trn_record_list activated; // since the last assembly
 } trn_job_work;
 

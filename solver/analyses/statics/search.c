@@ -18,14 +18,18 @@ static const double aimed_length = 0.7;    // of the trust radius
 static const double inner_accuracy = 0.02; // of the step
 static const double negligible = 1e-9;     // in typical sizes
 static const double far_away = 1e7;        // in typical sizes
+static const double out_of_sight = 100;    // likewise
+static const double least_headway = 1e-3;  // likewise, in a lap
+enum { STEPS_PER_LAP = 100 };
 enum { MOST_STEPS = 4000, MOST_DIRECT_STEPS = 400, MOST_CORRECTIONS = 12, MOST_IDLE_STEPS = 20, MOST_SETBACKS = 30 };
 
 typedef struct {
     bool downhill;
     double damping, fraction;
     double least_damping;
-    bool was_refused; // the latest attempt
-    int setbacks;     // of a direct search, which meets one after another where its path folds back
+    bool was_refused;               // the latest attempt
+    int setbacks;                   // of a direct search, which meets one after another where its path folds back
+    double lap_distance, lap_error; // covered in this lap of steps, and at its start
 
     // What the latest attempt found.
     double length;    // of its first correction, over the trust radius
@@ -265,6 +269,17 @@ static void accept_step(trn_search *search) {
     }
 }
 
+// A machine that falls freely may yet be held to tiny steps by a jump in one of its loads.
+static bool is_bogged_down(const trn_search *search, stepping *step, int count, double error) {
+    if (count % STEPS_PER_LAP != 0) {
+        return false;
+    }
+    bool is_idle = count > 0 && step->lap_distance < least_headway && error > fmax(1, step->lap_error / 2);
+    step->lap_distance = 0;
+    step->lap_error = error;
+    return is_idle && trn_search_distance(search, search->journey) > out_of_sight;
+}
+
 static trn_search_outcome iterate(trn_search *search, stepping step) {
     trn_balance *balance = search->balance;
     trn_system *system = balance->system;
@@ -278,6 +293,9 @@ static trn_search_outcome iterate(trn_search *search, stepping step) {
             return TRN_SEARCH_INTERRUPTED;
         }
         double error = trn_balance_error(balance, balance->residual, NULL);
+        if (is_bogged_down(search, &step, count, error)) {
+            return TRN_SEARCH_RUNS_AWAY;
+        }
         trn_snapshot_take(&search->start, system);
         attempt verdict = solve_step(search, &step);
         if (verdict != TAKEN) {
@@ -293,6 +311,7 @@ static trn_search_outcome iterate(trn_search *search, stepping step) {
             continue;
         }
         accept_step(search);
+        step.lap_distance += trn_search_distance(search, search->travel);
         double new_error = trn_balance_error(balance, balance->residual, NULL);
         bool is_full = step.fraction == 1 && step.damping <= search->calm_damping;
         if (is_full && new_error <= 1 && (new_error >= error / 2 || is_within(search, search->travel, 0))) {
@@ -310,7 +329,7 @@ static trn_search_outcome iterate(trn_search *search, stepping step) {
         }
         lengthen(search, &step, error);
     }
-    return trn_search_distance(search, search->journey) > 100 ? TRN_SEARCH_RUNS_AWAY : TRN_SEARCH_STALLS;
+    return trn_search_distance(search, search->journey) > out_of_sight ? TRN_SEARCH_RUNS_AWAY : TRN_SEARCH_STALLS;
 }
 
 trn_search_outcome trn_search_downhill(trn_search *search, double damping) {

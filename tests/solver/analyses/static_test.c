@@ -312,3 +312,20 @@ Test(quasi_statics, a_row_on_a_singular_position_does_not_change_the_branch) {
     EXPECT_COLUMN(run, "REQ1.F1", t * pi / 6, 1e-3);
     EXPECT_MATCH(run->errors, "time 1 falls on a singular position");
 }
+
+Test(statics, a_speed_from_set_state_waits_for_the_transient) {
+    const run_result *run = solve(DECK(GROUND SLIDER(1) PUSH(1, 20, "0", "0", "1 - DZ(20)") REQUEST(1, "DZ(20)"),
+                                       "<Set_State name='JOINT/1:T:velocity' value='2'/>" STATIC TRANSIENT(1, 0.25)),
+                                  "");
+    EXPECT_COLUMN(run, "REQ1.F1", 1 + 2 * sin(t), 1e-6);
+}
+
+// Far down, a load between the two bodies jumps back and forth, and no step of the search gets past that.
+Test(statics, a_fall_that_bogs_down_is_soon_given_up) {
+    const run_result *run = run_deck(DECK(WORLD BODY(2, 1, 1, 1, 1, 0, 0, 0) BODY(3, 1, 1, 1, 1, 3, 0, 0)
+                                              PUSH(1, 30, "IF(DY(20) + 500: SIGN(5, 3.1 - DX(30)), 0, 0)", "0", "0"),
+                                          STATIC),
+                                     "");
+    EXPECT_EXIT(run, 1, "there is no equilibrium");
+    cr_expect_lt(summary_number(run, "analyses.0.iterations"), 3000);
+}

@@ -8,30 +8,6 @@
 enum { REFINEMENTS = 8 };
 static const double difference_step = 2e-4; // of the typical sizes
 
-// ---- Snapshots ----
-
-trn_snapshot trn_snapshot_create(trn_arena *arena, const trn_system *system) {
-    int count = system->position_count + system->velocity_count + system->size;
-    trn_snapshot snapshot = {.values = TRN_NEW(arena, double, count)};
-    trn_snapshot_take(&snapshot, system);
-    return snapshot;
-}
-
-void trn_snapshot_take(trn_snapshot *snapshot, const trn_system *system) {
-    size_t count = (size_t)system->position_count + (size_t)system->velocity_count;
-    snapshot->time = system->model->context->time;
-    memcpy(snapshot->values, system->position, count * sizeof(double));
-    memcpy(snapshot->values + count, system->acceleration, (size_t)system->size * sizeof(double));
-}
-
-void trn_snapshot_restore(const trn_snapshot *snapshot, trn_system *system) {
-    size_t count = (size_t)system->position_count + (size_t)system->velocity_count;
-    system->model->context->time = snapshot->time;
-    memcpy(system->position, snapshot->values, count * sizeof(double));
-    memcpy(system->acceleration, snapshot->values + count, (size_t)system->size * sizeof(double));
-    trn_system_place(system);
-}
-
 bool trn_has_velocity_rows(const trn_system *system) {
     for (int row = 0; row < system->row_count; row++) {
         if (system->model->rows.items[row].level == TRN_VELOCITY) {
@@ -48,51 +24,6 @@ void trn_fill_randomly(double *vector, int count) {
         vector[k] = (double)(seed >> 40U) / (1U << 23U) - 1;
     }
 }
-
-// ---- Parts ----
-
-trn_part trn_part_at(const trn_system *system, int coordinate) {
-    trn_part part = {.owner = trn_system_owner(system, coordinate), .first = coordinate, .end = coordinate};
-    while (part.first > 0 && trn_system_owner(system, part.first - 1) == part.owner) {
-        part.first--;
-    }
-    while (part.end < system->coordinate_count && trn_system_owner(system, part.end) == part.owner) {
-        part.end++;
-    }
-    const trn_body *body = trn_element_body(part.owner);
-    part.body = body && (body->rotation >= 0 || body->centre) ? body : NULL;
-    return part;
-}
-
-// A body with no floating frame has its displacement as its first coordinates.
-trn_pose trn_part_pose(const trn_system *system, trn_part part) {
-    trn_pose pose = trn_identity_pose;
-    if (part.body && part.body->rotation >= 0) {
-        memcpy(pose.position, system->position + part.body->first_coordinate, sizeof pose.position);
-        memcpy(pose.axes, system->model->banks.axes + (size_t)9 * part.body->rotation, sizeof pose.axes);
-    } else if (part.body) {
-        pose = *trn_input_pose(part.body->centre);
-        for (int axis = 0; axis < 3; axis++) {
-            pose.position[axis] += system->position[part.first + axis];
-        }
-    }
-    return pose;
-}
-
-void trn_part_components(const trn_system *system, trn_part part, const double *vector, double components[6]) {
-    memset(components, 0, 6 * sizeof(double));
-    if (part.body && part.body->rotation >= 0) {
-        trn_pose pose = trn_part_pose(system, part);
-        memcpy(components, vector + part.body->first_coordinate, 3 * sizeof(double));
-        trn_direction_from(&pose, vector + part.body->first_coordinate + 3, components + 3);
-    } else if (part.body) {
-        memcpy(components, vector + part.first, 3 * sizeof(double));
-    } else {
-        components[5] = vector[part.first];
-    }
-}
-
-// ---- The tangent ----
 
 struct trn_tangent {
     trn_system *system;

@@ -2,39 +2,12 @@
 #ifndef TRN_SOLVER_ANALYSES_TANGENT_H
 #define TRN_SOLVER_ANALYSES_TANGENT_H
 
-#include "solver/system/system.h"
-
-// A copy of the system's state and time. It does not hold the counts of turns, which follow by themselves if no angle
-// has moved half a turn.
-typedef struct {
-    double time;
-    double *values;
-} trn_snapshot;
-
-trn_snapshot trn_snapshot_create(trn_arena *arena, const trn_system *system); // of the present state
-void trn_snapshot_take(trn_snapshot *snapshot, const trn_system *system);
-void trn_snapshot_restore(const trn_snapshot *snapshot, trn_system *system);
+#include "solver/analyses/snapshot.h"
 
 bool trn_has_velocity_rows(const trn_system *system);
 
 // The same numbers in [-1, 1) at every call: a vector with some of every direction.
 void trn_fill_randomly(double *vector, int count);
-
-// The coordinates from `first` to before `end`, which one element owns.
-typedef struct {
-    const trn_element *owner;
-    const trn_body *body; // NULL unless it moves in space
-    int first, end;
-} trn_part;
-
-trn_part trn_part_at(const trn_system *system, int coordinate);
-
-// A part's share of a vector over the coordinates, in global axes: the translation, then the turn. A shaft turns about
-// z.
-void trn_part_components(const trn_system *system, trn_part part, const double *vector, double components[6]);
-
-// Where its floating frame, or else its centre of mass, is now.
-trn_pose trn_part_pose(const trn_system *system, trn_part part);
 
 typedef struct trn_tangent trn_tangent;
 

@@ -143,8 +143,7 @@ static void warn_of_gap(trn_job *job, const trn_record *record, const trn_pose *
     if (gap > 1e-6 * model->typical_length || angle > 1e-6) {
         trn_report(job->messages, TRN_WARNING, record, NULL,
                    "its markers had parted when it was activated at time %.10g, so assembly closed a gap of %.6g %s "
-                   "and %.6g rad; "
-                   "activate it where they meet if that jump is not meant",
+                   "and %.6g rad; activate it where they meet if that jump is not meant",
                    job->time, gap, model->units.length_symbol, angle);
     }
 }

@@ -41,8 +41,8 @@ extern const trn_analysis *const trn_analyses[];
 // The record of a setting such as "Param_Static". If the deck has none, one that gives the defaults.
 const trn_record *trn_job_setting(trn_job *job, const char *tag);
 
-// Whether a Simulate command gives an end time or a duration.
-bool trn_spans_time(const trn_record *command); // it gives end_time or duration
+// Whether a Simulate command gives end_time or duration, and whether its analysis moves the time on.
+bool trn_spans_time(const trn_record *command);
 bool trn_takes_time(const trn_job *job, const trn_record *command);
 
 // The end time and output times of such a command, with the integrator's settings and the job's options applied.

@@ -1,6 +1,4 @@
 // The Static, Trim and Compliance analyses, as Simulate runs them.
-#include "solver/commands/equilibrium.h"
-
 #include "solver/analyses/statics/statics.h"
 #include "solver/commands/command.h"
 
@@ -8,13 +6,6 @@
 
 enum { MOST_COMPLIANCE_MARKERS = 500 };
 static const char compliance_suffix[] = ".compliance.csv";
-
-void trn_refuse_trim_children(trn_job *job, const trn_record *command) {
-    if (command->children.count > 0) {
-        trn_report(job->messages, TRN_ERROR, command, "analysis_type",
-                   "only a Trim heeds Free and Target; make this one, or remove them");
-    }
-}
 
 static trn_statics open_statics(trn_job *job) {
     const trn_record *settings = trn_job_setting(job, "Param_Static");
@@ -54,7 +45,6 @@ const trn_analysis trn_static_analysis = {
     .aliases = "Statics QuasiStatic Quasi_Static Quasi-Static",
     .help = "A stable equilibrium at the present time. With end_time or duration, a series of them.",
     .finds_equilibria = true,
-    .rehearse = trn_refuse_trim_children,
     .run = run_static,
 };
 
@@ -90,11 +80,9 @@ const trn_analysis trn_trim_analysis = {
 
 static void rehearse_compliance(trn_job *job, const trn_record *command) {
     int count = trn_list(command, "marker_id_list").count;
-    trn_refuse_trim_children(job, command);
     if (count == 0 || count > MOST_COMPLIANCE_MARKERS) {
         trn_report(job->messages, TRN_ERROR, command, "marker_id_list",
-                   "a compliance matrix is between 1 to %d markers; list them in marker_id_list",
-                   MOST_COMPLIANCE_MARKERS);
+                   "a compliance matrix is for 1 to %d markers; list them in marker_id_list", MOST_COMPLIANCE_MARKERS);
     }
     trn_results_claim(job->results, compliance_suffix);
 }

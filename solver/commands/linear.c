@@ -2,7 +2,6 @@
 #include "elements/registry.h"
 #include "solver/analyses/attributes.h"
 #include "solver/commands/command.h"
-#include "solver/commands/equilibrium.h"
 #include "solver/results/linear_files.h"
 
 enum { DEFAULT_STEPS = 200, MOST_STEPS = 1000000 };
@@ -40,7 +39,6 @@ static void check_frequencies(trn_messages *messages, const trn_record *command)
 }
 
 static void rehearse_linear(trn_job *job, const trn_record *command) {
-    trn_refuse_trim_children(job, command);
     check_frequencies(job->messages, command);
     const trn_record *settings = trn_job_setting(job, "Param_Linear");
     trn_claim_linear_files(job->results, trn_wants_state_matrices(job->arena, job->simulation->model, settings));

@@ -36,6 +36,10 @@ static trn_status rehearse(trn_job *job, const trn_record *command, const trn_an
     if (status == TRN_OK && analysis->rehearse) {
         analysis->rehearse(job, command);
     }
+    if (command->children.count > 0 && analysis != &trn_trim_analysis) {
+        trn_report(job->messages, TRN_ERROR, command, "analysis_type",
+                   "only a Trim heeds Free and Target; make this one, or remove them");
+    }
     if (trn_spans_time(command) && analysis != &trn_transient_analysis && analysis != &trn_static_analysis) {
         trn_report(job->messages, TRN_WARNING, command, NULL,
                    "this analysis takes no time, and is made at the time reached; remove end_time and duration, or run "

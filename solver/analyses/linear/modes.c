@@ -1,5 +1,7 @@
 #include "solver/analyses/linear/modes.h"
 
+#include "solver/analyses/part.h"
+
 #include <stdlib.h>
 #include <string.h>
 

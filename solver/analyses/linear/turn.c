@@ -4,6 +4,7 @@
 // depend on time, and its eigenvalues mean nothing. The coordinates are then two tilts of the spin axis and the angle
 // about it. The tilts are measured in the frame that does not spin if the spinning body is round, and else in the body.
 #include "solver/analyses/linear/states.h"
+#include "solver/analyses/part.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "solver/analyses/statics/balance.h"
 
+#include "solver/analyses/part.h"
+
 #include <float.h>
 #include <string.h>
 

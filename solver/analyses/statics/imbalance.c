@@ -1,5 +1,6 @@
 // Says in the model's terms what keeps it from an equilibrium.
 #include "elements/registry.h"
+#include "solver/analyses/part.h"
 #include "solver/analyses/statics/balance.h"
 
 #include <stdio.h>

@@ -244,19 +244,6 @@ static trn_status conclude(trn_statics *statics, trn_search_outcome outcome) {
     return TRN_FAILED;
 }
 
-static trn_status restart(trn_statics *statics) {
-    trn_simulation *simulation = statics->simulation;
-    trn_actions *actions = &simulation->model->actions;
-    simulation->is_stale |= actions->rebuild;
-    actions->rebuild = actions->restart = false;
-    trn_actions others = *actions;
-    trn_status status = trn_simulation_restart(simulation);
-    if (status == TRN_OK) {
-        simulation->model->actions = others;
-    }
-    return status;
-}
-
 // A subroutine that reads a new measure asks for a rebuild, and its derivatives are incomplete until then.
 trn_status trn_statics_settle(trn_statics *statics) {
     for (int count = 0;; count++) {
@@ -271,7 +258,7 @@ trn_status trn_statics_settle(trn_statics *statics) {
         if (!model->actions.rebuild || model->failed || outcome == TRN_SEARCH_INTERRUPTED || count == MOST_SWITCHES) {
             return conclude(statics, outcome);
         }
-        status = restart(statics);
+        status = trn_simulation_restart(statics->simulation);
         if (status != TRN_OK) {
             return status;
         }
@@ -313,7 +300,7 @@ static const trn_element *run_due_handlers(trn_statics *statics) {
 
 // An element with an infinite signal has yet to choose its equations, and must do so before any search moves the model.
 static trn_status finish_switching(trn_statics *statics) {
-    trn_status status = restart(statics);
+    trn_status status = trn_simulation_restart(statics->simulation);
     status = status == TRN_OK ? trn_statics_prepare(statics) : status;
     if (status != TRN_OK || trn_statics_signal(statics) < INFINITY) {
         return status;
@@ -325,7 +312,7 @@ static trn_status finish_switching(trn_statics *statics) {
             trn_statics_signal(statics);
         }
     }
-    return restart(statics);
+    return trn_simulation_restart(statics->simulation);
 }
 
 trn_status trn_statics_accept(trn_statics *statics) {

@@ -58,6 +58,9 @@ Test(trim, a_target_out_of_reach_is_named) {
 
 Test(trim, faults_are_found_before_any_analysis) {
     EXPECT_REFUSED(DECK(WORLD PENDULUM(0, -1) MOTOR, STATIC TRIM(FREE(1))), "1 Free and 0 Target");
+    EXPECT_REFUSED(
+        DECK(WORLD PENDULUM(0, -1) MOTOR, "<Simulate analysis_type='Transient' end_time='1'>" FREE(1) "</Simulate>"),
+        "only a Trim");
     EXPECT_REFUSED(DECK(WORLD PENDULUM(0, -1) MOTOR, STATIC TRIM(FREE(1) TARGET("DX(99)"))), "Target.*99");
     EXPECT_REFUSED(DECK(WORLD PENDULUM(0, -1) MOTOR, STATIC TRIM(FREE(8) TARGET("DX(20)"))), "Free.*8");
     EXPECT_REFUSED(DECK(WORLD PENDULUM(0, -1) MOTOR, TRIM(FREE(1) FREE(1) TARGET("DX(20)") TARGET("DY(20)"))),

@@ -41,19 +41,10 @@ void trn_add_outcome_columns(trn_batch_table *table) {
     }
 }
 
-static void release(void *ledger) {
-    trn_ledger_close(ledger);
-}
-
 trn_ledger *trn_open_batch_summary(trn_batch *batch, const trn_texts *inputs, bool has_page) {
     trn_arena *arena = batch->arena;
     trn_ledger *ledger = TRN_NEW(arena, trn_ledger, 1);
-    *ledger = (trn_ledger){.arena = arena,
-                           .messages = batch->messages,
-                           .folder = batch->folder,
-                           .base = trn_format(arena, "%s/%s", batch->folder, batch->stem),
-                           .summary = -1};
-    trn_arena_defer(arena, release, ledger);
+    trn_ledger_init(ledger, arena, batch->folder, batch->stem, batch->messages);
     for (int k = 0; k < inputs->count; k++) {
         TRN_APPEND(arena, ledger->inputs, inputs->items[k]);
     }
@@ -113,7 +104,7 @@ bool trn_write_batch_summary(trn_ledger *ledger, const trn_batch_table *table, c
     if (!reserve(ledger, table, ".csv")) {
         return false;
     }
-    put_csv(trn_ledger_create(ledger, ".csv"), table);
+    put_csv(trn_ledger_create(ledger, ".csv", ""), table);
     bool is_whole = trn_ledger_close_files(ledger, NULL);
     return write_json(ledger, table, is_whole ? status : "failed") && is_whole;
 }

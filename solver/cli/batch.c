@@ -85,7 +85,7 @@ static int conclude(trn_batch_order *order, trn_ledger *ledger, bool is_left_run
                                                    : "failed";
     bool has_page = order->put_page && !is_left_running && trn_reserve_batch_page(ledger, &order->table);
     if (has_page) {
-        order->put_page(order->context, trn_ledger_create(ledger, ".html"));
+        order->put_page(order->context, trn_ledger_create(ledger, ".html", ""));
     }
     if (!trn_write_batch_summary(ledger, &order->table, status)) {
         return code == TRN_EXIT_OK ? TRN_EXIT_FAILED : code;

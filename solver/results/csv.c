@@ -16,31 +16,33 @@ const char *trn_column_heading(trn_arena *arena, const trn_result_column *column
     return column->unit ? trn_format(arena, "%s [%s]", heading, column->unit) : heading;
 }
 
-static void end_line(trn_file *file) {
-    trn_file_write(file, "\n", 1);
-    trn_file_end_unit(file);
-}
-
-static void write_headings(trn_file *file, const trn_results *results) {
+// The headings are on the disk from the start, so that a run which is killed leaves a table.
+static trn_file *begin_table(trn_results *results, const char *suffix, const char *first_headings) {
+    trn_arena *scratch = trn_arena_create();
+    trn_file *line = trn_file_in_memory(scratch);
+    trn_file_put(line, first_headings);
     for (int k = 0; k < results->shown.count; k++) {
-        trn_file_put(file, ",");
-        trn_file_csv_text(file, trn_column_heading(results->arena, &results->columns.items[results->shown.items[k]]));
+        trn_file_put(line, ",");
+        trn_file_csv_text(line, trn_column_heading(scratch, &results->columns.items[results->shown.items[k]]));
     }
-    end_line(file);
+    trn_file_write(line, "\n", sizeof "\n");
+    trn_file *file = trn_begin_file(results, suffix, line->buffer);
+    trn_arena_destroy(scratch);
+    trn_file_end_unit(file);
+    trn_file_flush(file);
+    return file;
 }
 
 static void write_values(trn_file *file, const trn_results *results, const double *values) {
     trn_file_cells(file, ',', values, results->shown.items, results->shown.count);
-    end_line(file);
+    trn_file_write(file, "\n", 1);
+    trn_file_end_unit(file);
 }
 
 static void *begin(trn_results *results, trn_model *model) {
     (void)model;
     csv_writer *writer = TRN_NEW(results->arena, csv_writer, 1);
-    *writer = (csv_writer){results, trn_results_file(results, ".csv")};
-    trn_file_put(writer->file, "time");
-    write_headings(writer->file, results);
-    trn_file_flush(writer->file);
+    *writer = (csv_writer){results, begin_table(results, ".csv", "time")};
     return writer;
 }
 
@@ -59,9 +61,7 @@ const trn_result_format trn_csv_format = {
 };
 
 void trn_start_equilibria(trn_results *results) {
-    results->work->equilibria = trn_results_file(results, ".static.csv");
-    trn_file_put(results->work->equilibria, "time,analysis");
-    write_headings(results->work->equilibria, results);
+    results->work->equilibria = begin_table(results, ".static.csv", "time,analysis");
 }
 
 void trn_add_equilibrium(trn_results *results, const trn_result_row *row) {

@@ -3,12 +3,34 @@
 #include "deck/limits.h"
 #include "solver/results/file.h"
 #include "solver/results/identity.h"
+#include "subroutines/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static void release(void *draft) {
+    free(((trn_draft *)draft)->text);
+}
+
+trn_draft *trn_begin_draft(trn_arena *arena) {
+    trn_draft *draft = TRN_NEW(arena, trn_draft, 1);
+    draft->stream = open_memstream(&draft->text, &draft->length);
+    if (!draft->stream) {
+        abort();
+    }
+    trn_arena_defer(arena, release, draft);
+    return draft;
+}
+
+trn_span trn_end_draft(trn_draft *draft) {
+    if (fclose(draft->stream) != 0) {
+        abort();
+    }
+    return (trn_span){draft->text, draft->length};
+}
 
 static const char *seal_of(trn_arena *arena, const char *text, size_t length) {
     return trn_format(arena, "<!-- Written by Trunnion; checksum %08x -->\n", (unsigned)trn_checksum(text, length));
@@ -32,9 +54,7 @@ static bool is_sealed(const char *path, size_t size) {
 const char *trn_document_obstacle(trn_arena *arena, const char *path, const trn_deck *deck) {
     struct stat status;
     if (lstat(path, &status) != 0) {
-        const char *slash = strrchr(path, '/');
-        const char *folder = slash ? trn_copy_text(arena, path, (size_t)(slash - path) + 1) : ".";
-        return errno == ENOENT && access(folder, W_OK) == 0
+        return errno == ENOENT && access(trn_path_folder(arena, path), W_OK) == 0
                    ? NULL
                    : trn_format(arena, "%s cannot be written (%s); name a file in another folder", path,
                                 strerror(errno));

@@ -4,6 +4,19 @@
 #define TRN_SOLVER_RESULTS_DOCUMENT_H
 
 #include "deck/deck.h"
+#include "deck/words.h"
+
+#include <stdio.h>
+
+// Gathers in memory what is written to its stream.
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t length;
+} trn_draft;
+
+trn_draft *trn_begin_draft(trn_arena *arena);
+trn_span trn_end_draft(trn_draft *draft); // closes the stream; the text lasts as long as the arena
 
 // Why `path` may not be written, as "what is wrong; what to do", or NULL if it may. It may if it is no input of `deck`,
 // and is absent or a document of ours.

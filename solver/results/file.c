@@ -2,7 +2,7 @@
 
 #include "deck/text.h"
 #include "solver/results/number.h"
-#include "solver/results/whole_write.h"
+#include "solver/results/twin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,6 +33,30 @@ trn_file *trn_file_create(trn_arena *arena, const char *path) {
     file->path = path;
     file->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     file->error = file->descriptor < 0 ? errno : 0;
+    return file;
+}
+
+static bool begins_with(int descriptor, const char *start, size_t length) {
+    char present[4096];
+    return length <= sizeof present && pread(descriptor, present, length, 0) == (ssize_t)length &&
+           memcmp(present, start, length) == 0;
+}
+
+trn_file *trn_file_cut_back(trn_arena *arena, const char *path, const char *start, size_t length) {
+    int descriptor = length > 0 ? open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return NULL;
+    }
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || status.st_nlink != 1 || !begins_with(descriptor, start, length) ||
+        ftruncate(descriptor, (off_t)length) != 0) {
+        (void)close(descriptor);
+        return NULL;
+    }
+    trn_file *file = trn_file_in_memory(arena);
+    file->path = path;
+    file->descriptor = descriptor;
+    file->size = (int64_t)length;
     return file;
 }
 
@@ -171,62 +195,69 @@ bool trn_make_folders(trn_arena *arena, const char *folder) {
     return true;
 }
 
-static void cut_to_whole_units(trn_file *file, size_t written) {
-    size_t whole = 0;
-    for (int k = 0; k < file->unit_ends.count && file->unit_ends.items[k] <= written; k++) {
-        whole = file->unit_ends.items[k];
-    }
-    file->size += (int64_t)whole;
-    if (ftruncate(file->descriptor, (off_t)file->size) != 0) {
+void trn_file_fail(trn_file *file, int64_t whole_size) {
+    file->error = errno;
+    file->size = whole_size;
+    if (ftruncate(file->descriptor, (off_t)whole_size) != 0) {
         file->error = errno;
     }
 }
 
-void trn_file_flush(trn_file *file) {
+static void append(trn_file *file, size_t count) {
+    int descriptor = trn_descriptor_for_append(file, count);
+    size_t written = trn_write_at(descriptor, file->buffer, count, file->size);
+    if (written < count && file->twin) { // rows have the better claim to its room
+        trn_end_twin(file);
+        if (file->error) {
+            return;
+        }
+        written = trn_write_at(file->descriptor, file->buffer, count, file->size);
+    }
+    if (written == count) {
+        file->size += (int64_t)count;
+        return;
+    }
+    size_t whole = 0;
+    for (int k = 0; k < file->unit_ends.count && file->unit_ends.items[k] <= written; k++) {
+        whole = file->unit_ends.items[k];
+    }
+    trn_file_fail(file, file->size + (int64_t)whole);
+}
+
+static void write_units(trn_file *file) {
     size_t count = file->unit_ends.count > 0 ? file->unit_ends.items[file->unit_ends.count - 1] : 0;
     if (count == 0 || !file->path) {
         return;
     }
     if (!file->error && file->descriptor >= 0) {
-        size_t written = trn_write_whole(file->descriptor, file->buffer, count, file->size);
-        if (written == count) {
-            file->size += (int64_t)count;
-        } else {
-            file->error = errno;
-            cut_to_whole_units(file, written);
-        }
+        append(file, count);
     }
     file->length -= count;
     memmove(file->buffer, file->buffer + count, file->length);
     file->unit_ends.count = 0;
 }
 
+void trn_file_flush(trn_file *file) {
+    write_units(file);
+    trn_show_twin(file);
+}
+
 void trn_file_end_unit(trn_file *file) {
     TRN_APPEND(file->arena, file->unit_ends, file->length);
     if (file->length >= FLUSH_SIZE) {
-        trn_file_flush(file);
+        write_units(file);
     }
 }
 
-void trn_file_patch(trn_file *file, int64_t offset, const void *bytes, size_t count) {
-    if (offset >= file->size && !file->error) {
-        memcpy(file->buffer + (offset - file->size), bytes, count);
-        return;
-    }
-    // What has reached the disk is patched even after an error, so that a header can still count the rows kept.
-    if (offset + (int64_t)count > file->size) {
-        trn_file_end_unit(file);
-        trn_file_flush(file);
-    }
-    if (offset + (int64_t)count <= file->size && trn_write_at(file->descriptor, bytes, count, offset) < count) {
-        file->error = errno;
-    }
+void trn_file_complete(trn_file *file) {
+    trn_file_end_unit(file);
+    write_units(file);
+    trn_end_twin(file);
 }
 
 bool trn_file_close(trn_file *file) {
     if (file->descriptor >= 0) {
-        trn_file_end_unit(file);
-        trn_file_flush(file);
+        trn_file_complete(file);
         if (close(file->descriptor) != 0 && !file->error) {
             file->error = errno;
         }

@@ -18,11 +18,16 @@ typedef struct trn_file {
     size_t length, capacity;
     TRN_LIST(size_t) unit_ends; // in the buffer
     int64_t size;               // on disk
+    struct trn_twin *twin;      // see twin.h; or NULL
 } trn_file;
 
 trn_file *trn_file_in_memory(trn_arena *arena);                // its buffer keeps all that is written
 trn_file *trn_file_create(trn_arena *arena, const char *path); // fails if the file exists
 bool trn_file_close(trn_file *file);                           // false if anything was lost
+
+// Goes on from `start` in an existing file, and drops the rest of it, which costs less than a new file. NULL, with
+// nothing changed, unless the file begins so and has no other name.
+trn_file *trn_file_cut_back(trn_arena *arena, const char *path, const char *start, size_t length);
 
 void trn_file_write(trn_file *file, const void *bytes, size_t count);
 void trn_file_put(trn_file *file, const char *text);
@@ -40,10 +45,11 @@ void trn_file_cells(trn_file *file, char separator, const double *values, const 
 
 // What has been written so far is whole, and may go to the disk. Call it after each row.
 void trn_file_end_unit(trn_file *file);
-void trn_file_flush(trn_file *file); // the whole units
+void trn_file_flush(trn_file *file);    // the whole units
+void trn_file_complete(trn_file *file); // all of it, for the last time
 
-// Replaces bytes written earlier, such as a count in a header.
-void trn_file_patch(trn_file *file, int64_t offset, const void *bytes, size_t count);
+// Keeps errno as the file's error, and cuts the file back.
+void trn_file_fail(trn_file *file, int64_t whole_size);
 
 // Returns how many bytes were written; errno says why if that is not all.
 size_t trn_write_at(int descriptor, const void *bytes, size_t count, int64_t offset);

@@ -1,6 +1,7 @@
 #include "solver/results/ledger.h"
 
 #include "solver/results/identity.h"
+#include "solver/results/twin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,6 +33,20 @@ static trn_ledger_entry *entry_of(trn_ledger *ledger, const char *suffix) {
     entry->suffix = trn_copy_text(ledger->arena, suffix, strlen(suffix));
     TRN_APPEND(ledger->arena, ledger->entries, entry);
     return entry;
+}
+
+static void release(void *ledger) {
+    trn_ledger_close(ledger);
+}
+
+void trn_ledger_init(trn_ledger *ledger, trn_arena *arena, const char *folder, const char *stem,
+                     trn_messages *messages) {
+    *ledger = (trn_ledger){.arena = arena,
+                           .messages = messages,
+                           .folder = folder,
+                           .base = trn_format(arena, "%s/%s", folder, stem),
+                           .summary = -1};
+    trn_arena_defer(arena, release, ledger);
 }
 
 void trn_ledger_claim(trn_ledger *ledger, const char *suffix) {
@@ -174,6 +189,9 @@ bool trn_ledger_open(trn_ledger *ledger) {
     }
     for (int k = 0; k < ledger->entries.count; k++) {
         trn_ledger_entry *entry = ledger->entries.items[k];
+        if (entry->is_listed && entry->size < 0 && !strchr(entry->suffix, '/')) {
+            trn_remove_stray_twin(ledger->arena, path_of(ledger, entry->suffix));
+        }
         if (entry->is_claimed) {
             entry->is_listed = true;
             entry->size = -1;
@@ -184,6 +202,9 @@ bool trn_ledger_open(trn_ledger *ledger) {
 
 void trn_ledger_close(trn_ledger *ledger) {
     if (ledger->summary >= 0) {
+        if (ledger->summary_blanks > 0) {
+            (void)!ftruncate(ledger->summary, (off_t)(ledger->summary_size - ledger->summary_blanks));
+        }
         (void)close(ledger->summary);
         ledger->summary = -1;
     }
@@ -194,8 +215,7 @@ static bool close_entry(trn_ledger *ledger, trn_ledger_entry *entry) {
     if (!file) {
         return true;
     }
-    trn_file_end_unit(file);
-    trn_file_flush(file);
+    trn_file_complete(file);
     entry->exists = entry->is_listed = file->descriptor >= 0;
     entry->size = file->size;
     entry->checksum = entry->exists ? checksum_of_start(file->descriptor) : 0;
@@ -217,17 +237,25 @@ bool trn_ledger_reserve(trn_ledger *ledger, const char *suffix) {
         ledger->has_lost_data = true;
         return false;
     }
-    remove_entry(ledger, entry);
+    close_entry(ledger, entry);
     ledger->is_summary_behind |= !entry->is_listed || entry->size >= 0;
     entry->is_claimed = entry->is_listed = true;
     entry->size = -1;
     return true;
 }
 
-trn_file *trn_ledger_create(trn_ledger *ledger, const char *suffix) {
+trn_file *trn_ledger_create(trn_ledger *ledger, const char *suffix, const char *start) {
     trn_ledger_entry *entry = entry_of(ledger, suffix);
-    entry->file = trn_file_create(ledger->arena, path_of(ledger, suffix));
-    return entry->file;
+    const char *path = path_of(ledger, suffix);
+    trn_file *file = entry->exists ? trn_file_cut_back(ledger->arena, path, start, strlen(start)) : NULL;
+    if (!file) {
+        remove_entry(ledger, entry);
+        file = trn_file_create(ledger->arena, path);
+        trn_file_put(file, start);
+    }
+    trn_allow_twin(file);
+    entry->file = file;
+    return file;
 }
 
 bool trn_ledger_check_files(trn_ledger *ledger, bool flush) {
@@ -293,7 +321,7 @@ void trn_ledger_begin_summary(const trn_ledger *ledger, trn_file *text) {
     trn_file_put(text, "\n  ]");
 }
 
-// It is written in place, which a full disk allows. Blanks cover the rest of the old text until that is cut off.
+// It is written in place, which a full disk allows. Blanks cover the rest of the old text until the ledger is closed.
 bool trn_ledger_write_summary(trn_ledger *ledger, trn_file *text) {
     size_t length = text->length;
     if (length < ledger->summary_size) {
@@ -302,9 +330,7 @@ bool trn_ledger_write_summary(trn_ledger *ledger, trn_file *text) {
     size_t written = trn_write_at(ledger->summary, text->buffer, text->length, 0);
     int error = written < text->length ? errno : 0;
     ledger->summary_size = written > ledger->summary_size ? written : ledger->summary_size;
-    if (written >= length && length < ledger->summary_size && ftruncate(ledger->summary, (off_t)length) == 0) {
-        ledger->summary_size = length;
-    }
+    ledger->summary_blanks = written >= length ? ledger->summary_size - length : 0;
     ledger->is_summary_behind = false;
     return written >= length || report_loss(ledger, path_of(ledger, summary_suffix), error);
 }

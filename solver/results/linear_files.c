@@ -29,8 +29,7 @@ static double damping_ratio_of(double complex eigenvalue) {
 
 static void put_cells(trn_file *file, const double *values, int count) {
     for (int k = 0; k < count; k++) {
-        trn_file_put(file, ",");
-        trn_file_number(file, values[k]);
+        trn_file_cell(file, ',', values[k]);
     }
 }
 

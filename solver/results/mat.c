@@ -10,7 +10,6 @@
 #include <matio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MATIO_FUNCTIONS(X)                                                                                             \
     X(CreateVer)                                                                                                       \
@@ -272,7 +271,8 @@ static void end(void *context) {
     if (is_written && is_whole(writer) && fstat(file->descriptor, &status) == 0) {
         file->size = status.st_size;
     } else {
-        file->error = ftruncate(file->descriptor, 0) == 0 ? error : errno;
+        errno = error;
+        trn_file_fail(file, 0);
     }
 }
 

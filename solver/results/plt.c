@@ -1,5 +1,4 @@
 // STEM.plt, the ASCII plot file with six values for each request, and STEM.nam, which names its channels.
-#include "deck/words.h"
 #include "solver/results/adams_units.h"
 #include "solver/results/plot.h"
 
@@ -10,30 +9,6 @@ typedef struct {
     trn_file *file;
 } plt_writer;
 
-const int trn_plotted_channels[TRN_PLOTTED_CHANNELS] = {1, 2, 3, 5, 6, 7};
-
-int trn_request_type_code(const trn_record *request) {
-    static const char *const types[] = {"DISPLACEMENT", "VELOCITY", "ACCELERATION", "FORCE"};
-    const char *given = trn_text(request, "type");
-    char type[TRN_NAME_SIZE] = "";
-    for (size_t k = 0; given && given[k] && k + 1 < sizeof type; k++) {
-        type[k] = trn_upper(given[k]);
-    }
-    int code = 0;
-    while (code < TRN_COUNT(types) && !strstr(type, types[code])) {
-        code++;
-    }
-    return code + 1;
-}
-
-static const char *request_name(trn_arena *arena, const trn_record *request) {
-    const char *comment = trn_text(request, "comment");
-    if (comment && *comment) {
-        return comment;
-    }
-    return request->label && *request->label ? request->label : trn_format(arena, "REQ/%d", request->id);
-}
-
 static void write_directory(trn_file *file, const trn_results *results) {
     char date[TRN_DATE_SIZE];
     trn_adams_units units = trn_adams_units_of(&results->units);
@@ -43,7 +18,7 @@ static void write_directory(trn_file *file, const trn_results *results) {
     trn_file_cell(file, ' ', 1 / results->units.mass_factor);
     for (int k = 0; k < results->requests.count; k++) {
         const trn_record *request = results->requests.items[k].record;
-        const char *name = request_name(results->arena, request);
+        const char *name = trn_request_title(results->arena, request, "REQ/");
         trn_file_print(file, "\n%d %d %d %d %zu\n", request->id, trn_request_type_code(request),
                        trn_integer(request, "i_marker_id"), trn_integer(request, "j_marker_id"), strlen(name));
         trn_file_one_line(file, name);
@@ -66,7 +41,7 @@ static void write_entry(trn_file *file, const char *key, const char *ending, con
 static void write_names(trn_file *file, const trn_results *results, const trn_result_request *request) {
     static const char *const keys[TRN_PLOTTED_CHANNELS] = {"X", "Y", "Z", "R1", "R2", "R3"};
     trn_file_put(file, "[REQUEST]\n");
-    write_entry(file, "NAME", "", request_name(results->arena, request->record));
+    write_entry(file, "NAME", "", trn_request_title(results->arena, request->record, "REQ/"));
     trn_file_print(file, "ID = %d\n", request->record->id);
     for (int k = 0; k < TRN_PLOTTED_CHANNELS; k++) {
         int index = request->columns[trn_plotted_channels[k]];
@@ -95,10 +70,9 @@ static void write_row(void *context, const trn_result_row *row) {
     const plt_writer *writer = context;
     trn_file_number(writer->file, row->time);
     for (int request = 0; request < writer->results->requests.count; request++) {
-        const int *columns = writer->results->requests.items[request].columns;
         for (int k = 0; k < TRN_PLOTTED_CHANNELS; k++) {
-            int index = columns[trn_plotted_channels[k]];
-            trn_file_cell(writer->file, k == 0 ? '\n' : ' ', index >= 0 ? row->values[index] : 0);
+            trn_file_cell(writer->file, k == 0 ? '\n' : ' ',
+                          trn_plotted_value(&writer->results->requests.items[request], row, k));
         }
     }
     trn_file_put(writer->file, "\n");

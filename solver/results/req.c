@@ -39,9 +39,7 @@ static void put_padded(trn_file *file, const char *text, int most, int multiple)
 
 // The comment is never empty, so that each request has its two lines.
 static void put_request(trn_file *file, const trn_record *request, int type) {
-    const char *comment = trn_text(request, "comment");
-    comment = comment && *comment ? comment : request->label;
-    comment = comment && *comment ? comment : trn_format(file->arena, "REQUEST %d", request->id);
+    const char *comment = trn_request_title(file->arena, request, "REQUEST ");
     int length = (int)strlen(comment);
     trn_file_print(file, "%11d%14d%14d%14d%14d\n", request->id, type,
                    type == EXPRESSIONS ? 0 : trn_integer(request, "i_marker_id"),
@@ -74,8 +72,7 @@ static void write_row(void *context, const trn_result_row *row) {
     for (int k = 0; k < w->results->requests.count; k++) {
         trn_file_put(w->file, "\n ");
         for (int n = 0; n < TRN_PLOTTED_CHANNELS; n++) {
-            int column = w->results->requests.items[k].columns[trn_plotted_channels[n]];
-            double value = column < 0 ? 0 : row->values[column];
+            double value = trn_plotted_value(&w->results->requests.items[k], row, n);
             bool is_angle = w->types[k] == DISPLACEMENT && trn_plotted_channels[n] >= FIRST_ANGLE;
             put_number(w->file, is_angle ? remainder(value / TRN_DEGREE, 360) : value, 13);
         }

@@ -58,11 +58,6 @@ static void put_heading(writer *w) {
                    units.length.name, units.mass.name, units.time.name, units.time.name);
 }
 
-static const char *text_in(const trn_record *record, const char *attribute) {
-    const trn_field *field = trn_field_of(record, attribute);
-    return field && *field->text ? field->text : NULL;
-}
-
 static const char *entity_name(trn_arena *arena, const trn_record *record) {
     if (record->label && *record->label) {
         return record->label;
@@ -79,7 +74,8 @@ static void open_entity(writer *w, const trn_record *record) {
     const char *entity = entity_name(arena, record);
     const char *name = trn_starts_with(record->tag, "Body_") ? trn_format(arena, "%s_XFORM", entity) : entity;
     trn_file_put(w->file, "<Entity");
-    put_attribute(w->file, "name", text_in(record, "results_name") ? text_in(record, "results_name") : name);
+    put_attribute(w->file, "name",
+                  trn_given_text(record, "results_name") ? trn_given_text(record, "results_name") : name);
     put_attribute(w->file, "entity", entity);
     trn_file_print(w->file, " entType=\"%s\" objectId=\"%d\">\n", trn_res_entity_of(record).type,
                    record->title ? record->id % TRN_ADAMS_ID_STEP : record->id);
@@ -123,7 +119,7 @@ static void put_request(writer *w, const trn_result_request *request) {
     const char *names[TRN_REQUEST_CHANNELS];
     bool has_names = false;
     for (int k = 0; k < TRN_REQUEST_CHANNELS; k++) {
-        names[k] = text_in(record, trn_format(arena, "cname%d", k + 1));
+        names[k] = trn_given_text(record, trn_format(arena, "cname%d", k + 1));
         has_names |= names[k] != NULL;
     }
     open_entity(w, record);
@@ -132,8 +128,8 @@ static void put_request(writer *w, const trn_result_request *request) {
             continue;
         }
         const trn_result_column *column = &w->results->columns.items[request->columns[k]];
-        const char *usual = text_in(record, "i_marker_id") ? marker_names[k] : trn_format(arena, "U%d", k + 1);
-        const char *label = text_in(record, trn_format(arena, "clabel%d", k + 1));
+        const char *usual = trn_given_text(record, "i_marker_id") ? marker_names[k] : trn_format(arena, "U%d", k + 1);
+        const char *label = trn_given_text(record, trn_format(arena, "clabel%d", k + 1));
         const char *unit = column->unit ? column->unit : "";
         put_component(w, request->columns[k], names[k] ? names[k] : usual, unit, label ? label : unit);
     }

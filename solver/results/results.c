@@ -13,10 +13,6 @@ const trn_result_format *const trn_result_formats[] = {
     NULL,
 };
 
-static void release(void *ledger) {
-    trn_ledger_close(ledger);
-}
-
 trn_results *trn_results_create(trn_arena *arena, const trn_deck *deck, const trn_results_options *options,
                                 trn_messages *messages) {
     const char *folder = options->folder;
@@ -26,12 +22,7 @@ trn_results *trn_results_create(trn_arena *arena, const trn_deck *deck, const tr
     }
     trn_results_work *work = TRN_NEW(arena, trn_results_work, 1);
     work->options = *options;
-    work->ledger = (trn_ledger){.arena = arena,
-                                .messages = messages,
-                                .folder = folder,
-                                .base = trn_format(arena, "%s/%s", folder, deck->stem),
-                                .summary = -1};
-    trn_arena_defer(arena, release, &work->ledger);
+    trn_ledger_init(&work->ledger, arena, folder, deck->stem, messages);
 
     trn_results *results = TRN_NEW(arena, trn_results, 1);
     *results = (trn_results){.arena = arena,
@@ -143,16 +134,23 @@ int trn_results_column(const trn_results *results, const char *key) {
     return index ? *index : -1;
 }
 
-static const char *copy_or_null(trn_arena *arena, const char *text) {
-    return text && *text ? trn_copy_text(arena, text, strlen(text)) : NULL;
+static const char *copy_unless_empty(trn_arena *arena, const char *text) {
+    return text && *text ? trn_copy_or_null(arena, text) : NULL;
+}
+
+const char *trn_given_text(const trn_record *record, const char *attribute) {
+    const trn_field *field = trn_field_of(record, attribute);
+    return field && *field->text ? field->text : NULL;
 }
 
 static const char *group_of(trn_arena *arena, const trn_record *record) {
-    const trn_field *name = record ? trn_field_of(record, "results_name") : NULL;
-    const trn_field *comment = record ? trn_field_of(record, "comment") : NULL;
-    const char *group = copy_or_null(arena, name ? name->text : NULL);
-    group = group || !record ? group : copy_or_null(arena, record->label);
-    return group || !comment ? group : copy_or_null(arena, comment->text);
+    if (!record) {
+        return NULL;
+    }
+    const char *name = trn_given_text(record, "results_name");
+    return copy_unless_empty(arena, name                              ? name
+                                    : record->label && *record->label ? record->label
+                                                                      : trn_given_text(record, "comment"));
 }
 
 static trn_result_request *request_of(trn_results *results, const trn_record *record) {
@@ -177,8 +175,8 @@ static void add_column(trn_results *results, const trn_column *source) {
     *index = results->columns.count;
     *place = index;
     trn_result_column column = {.key = trn_copy_text(arena, source->key, strlen(source->key)),
-                                .name = copy_or_null(arena, source->name),
-                                .unit = copy_or_null(arena, source->unit),
+                                .name = copy_unless_empty(arena, source->name),
+                                .unit = copy_unless_empty(arena, source->unit),
                                 .record = source->element->record,
                                 .group = group_of(arena, source->element->record)};
     TRN_APPEND(arena, results->columns, column);

@@ -13,6 +13,8 @@ typedef struct {
 
 const char *trn_column_heading(trn_arena *arena, const trn_result_column *column); // "REQ1.F2 cam: lift [mm]"
 
+const char *trn_given_text(const trn_record *record, const char *attribute); // NULL if it is absent or empty
+
 static inline bool trn_is_hidden(const trn_result_column *column) {
     return column->key[0] == '.';
 }

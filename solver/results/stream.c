@@ -5,21 +5,25 @@
 
 #include <string.h>
 
-static const double flush_seconds = 0.5;
+static const double first_flush_seconds = 0.1, flush_seconds = 0.5;
 
 static bool is_open(const trn_results *results) {
     return results->work->ledger.summary >= 0;
 }
 
-trn_file *trn_results_file(trn_results *results, const char *suffix) {
+trn_file *trn_begin_file(trn_results *results, const char *suffix, const char *start) {
     trn_ledger *ledger = &results->work->ledger;
     if (is_open(results) && trn_ledger_reserve(ledger, suffix) &&
         (!ledger->is_summary_behind || trn_write_summary(results))) {
-        return trn_ledger_create(ledger, suffix);
+        return trn_ledger_create(ledger, suffix, start);
     }
     trn_file *nowhere = trn_file_in_memory(results->arena);
     nowhere->path = suffix; // with no descriptor, it drops what is written
     return nowhere;
+}
+
+trn_file *trn_results_file(trn_results *results, const char *suffix) {
+    return trn_begin_file(results, suffix, "");
 }
 
 static void begin_formats(trn_results *results, trn_model *model) {
@@ -46,7 +50,8 @@ trn_status trn_results_open(trn_results *results, trn_model *model) {
         trn_ledger_remove_all(&work->ledger);
         return TRN_FAILED;
     }
-    work->log = trn_results_file(results, ".log");
+    work->opened_at = trn_wall_seconds();
+    work->next_flush_at = work->opened_at + first_flush_seconds;
     trn_log_opening(results, model);
     begin_formats(results, model);
     if (work->keeps_equilibria) {
@@ -76,9 +81,9 @@ static void release_held_row(trn_results *results) {
 bool trn_results_are_sound(trn_results *results) {
     trn_results_work *work = results->work;
     double now = trn_wall_seconds();
-    bool is_due = now > work->flushed_at + flush_seconds;
+    bool is_due = now > work->next_flush_at;
     if (is_due) {
-        work->flushed_at = now;
+        work->next_flush_at = now + flush_seconds;
         trn_log_messages(results);
     }
     return trn_ledger_check_files(&work->ledger, is_due);

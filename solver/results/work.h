@@ -27,13 +27,15 @@ typedef struct trn_results_work {
     bool is_holding;
     bool has_closed_files;
     int earlier_parts;
-    double flushed_at; // on the wall clock
+    double opened_at, next_flush_at; // on the wall clock
 
     trn_file *log;
     int logged_messages;
-    double opened_at;
     trn_file *summary_text;
 } trn_results_work;
+
+// In stream.c. As trn_results_file, with the file's first lines. An earlier run's file that has them too is reused.
+trn_file *trn_begin_file(trn_results *results, const char *suffix, const char *start);
 
 // In csv.c.
 void trn_start_equilibria(trn_results *results);

@@ -3,7 +3,6 @@
 
 #include <signal.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define SHORT_RUN DECK(ROTOR, TRANSIENT(1, 0.1))
@@ -34,6 +33,19 @@ Test(file_safety, a_result_that_was_edited_is_kept) {
     write_file("out/model.csv", edited);
     EXPECT_EXIT(run_deck(SHORT_RUN, ""), 2, "model.csv: error");
     cr_expect_str_eq(read_file("out/model.csv"), edited);
+}
+
+// A run goes on in the earlier run's table if that has its headings.
+Test(file_safety, nothing_is_left_of_a_longer_run_and_its_other_names_keep_it) {
+    solve(SHORT_RUN, "--end 5");
+    cr_expect_eq(solve(SHORT_RUN, "--end 2")->table.row_count, 21);
+    EXPECT_NO_MATCH(read_file("out/model.log"), "at time 5");
+    EXPECT_EXIT(run_shell("ln out/model.csv kept.csv"), 0, "");
+    cr_expect_eq(solve(SHORT_RUN, "")->table.row_count, 11);
+    cr_expect_eq(read_csv("kept.csv").row_count, 21);
+    const run_result *other = solve(DECK(SILENT_ROTOR REQUEST(7, "AZ(20,10)"), TRANSIENT(1, 0.5)), "");
+    cr_expect_eq(other->table.column_count, 2);
+    EXPECT_COLUMN(other, "REQ7.F1", 10 * sin(t), 1e-6);
 }
 
 Test(file_safety, a_link_is_not_followed) {
@@ -91,10 +103,6 @@ static pid_t start_long_run(void) {
 
 static void expect_rows_kept(int signal_number) {
     pid_t process = start_long_run();
-    if (signal_number == SIGKILL) { // between two system calls
-        (void)kill(process, SIGSTOP);
-        (void)waitpid(process, NULL, WUNTRACED);
-    }
     (void)kill(process, signal_number);
     const run_result *run = finish_run(process, "out/model");
     cr_expect_eq(run->exit_code, 128 + signal_number);

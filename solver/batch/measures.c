@@ -2,7 +2,7 @@
 
 #include "deck/number.h"
 #include "deck/words.h"
-#include "solver/batch/history.h"
+#include "solver/batch/columns.h"
 #include "solver/results/number.h"
 
 #include <math.h>
@@ -84,7 +84,7 @@ const char *trn_read_sweep_measure(trn_arena *arena, const char *text, const trn
                                    trn_sweep_measure *measure) {
     text = trn_copy_trimmed(arena, text);
     const char *opening = strchr(text, '(');
-    if (!opening || text[strlen(text) - 1] != ')') {
+    if (!opening || *text == '=' || text[strlen(text) - 1] != ')') {
         return "this is not FUNCTION(COLUMN); write it like 'max(REQ1.F2)'";
     }
     const char *equals = memchr(text, '=', (size_t)(opening - text));
@@ -232,19 +232,19 @@ static double take(trn_arena *arena, const trn_sweep_measure *measure, const cur
 void trn_take_sweep_measures(const char *csv_path, const trn_sweep_measure *measures, int count, double *values) {
     trn_arena *arena = trn_arena_create();
     const char **keys = TRN_NEW(arena, const char *, 2 * count + 1);
-    trn_history *histories = TRN_NEW(arena, trn_history, 2 * count + 1);
+    trn_column_values *columns = TRN_NEW(arena, trn_column_values, 2 * count + 1);
     keys[0] = "time";
     for (int k = 0; k < 2 * count; k++) {
         keys[1 + k] = measures[k / 2].keys[k % 2];
     }
-    trn_read_histories(arena, csv_path, keys, 2 * count + 1, histories);
-    curve whole = {.items = TRN_NEW(arena, point, histories->count)};
+    trn_read_columns(arena, csv_path, keys, 2 * count + 1, columns);
+    curve whole = {.items = TRN_NEW(arena, point, columns->count)};
     for (int k = 0; k < count; k++) {
-        const trn_history *y = &histories[1 + 2 * k];
-        const trn_history *x = y + 1;
-        whole.count = y->count == histories->count && x->count == histories->count ? histories->count : 0;
+        const trn_column_values *y = &columns[1 + 2 * k];
+        const trn_column_values *x = y + 1;
+        whole.count = y->count == columns->count && x->count == columns->count ? columns->count : 0;
         for (int row = 0; row < whole.count; row++) {
-            whole.items[row] = (point){histories->items[row], y->items[row], x->items[row]};
+            whole.items[row] = (point){columns->items[row], y->items[row], x->items[row]};
         }
         values[k] = take(arena, &measures[k], &whole);
     }

@@ -66,7 +66,12 @@ bool trn_read_job_options(const trn_arguments *arguments, trn_job_options *optio
 // Messages that go to standard error as they come, and heed --strict. They live as long as the arguments.
 trn_messages *trn_printed_messages(const trn_arguments *arguments);
 
-// Makes SIGINT and SIGTERM set the flag that it returns to their number. A second one ends the program at once.
+// After writing a subcommand's one file. `error` is 0, or an errno, which it reports.
+int trn_writing_exit_code(trn_messages *messages, const char *path, int error);
+
+// ---- In interrupts.c ----
+
+// Makes SIGINT and SIGTERM set the flag that it returns to their number. One more, two seconds later, ends the program.
 const volatile sig_atomic_t *trn_catch_interrupts(void);
 int trn_exit_code(trn_status status);
 

@@ -1,6 +1,8 @@
 // trunnion compile: a library of users' subroutines.
 #include "subroutines/compile.h"
 #include "solver/cli/cli.h"
+#include "solver/results/file.h"
+#include "solver/results/identity.h"
 #include "subroutines/files.h"
 
 #include <assert.h>
@@ -19,7 +21,7 @@ static void add_flags(const trn_arguments *arguments, const char *option, const 
 }
 
 static int write_headers(const trn_arguments *arguments, const char *folder) {
-    mkdir(folder, 0777);
+    (void)trn_make_folders(arguments->arena, folder);
     for (const trn_header *header = trn_user_headers; header->name; header++) {
         const char *path = trn_format(arguments->arena, "%s/%s", folder, header->name);
         const char *present = trn_load_bytes(arguments->arena, path, NULL);
@@ -57,14 +59,11 @@ static int list_files(const trn_arguments *arguments, trn_compilation *job) {
 // Only an earlier library is ever replaced.
 static bool may_write(trn_arena *arena, const trn_compilation *job) {
     struct stat target;
-    struct stat input;
     if (stat(job->library, &target) != 0) {
         return !trn_is_source(job->library);
     }
-    for (int k = 0; k < job->files.count; k++) {
-        if (stat(job->files.items[k], &input) == 0 && input.st_ino == target.st_ino && input.st_dev == target.st_dev) {
-            return false;
-        }
+    if (trn_is_among(&target, job->files.items, job->files.count)) {
+        return false;
     }
     const char *bytes = trn_load_bytes(arena, job->library, NULL);
     return bytes && (target.st_size == 0 || strncmp(bytes, "\177ELF", 4) == 0);

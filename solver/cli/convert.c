@@ -4,23 +4,7 @@
 #include "solver/cli/cli.h"
 #include "solver/results/document.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-
-// Returns 0 or an errno.
-static int write_deck(const trn_deck *deck, const char *path) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&text, &length);
-    if (!memory) {
-        return errno;
-    }
-    trn_write_xml_deck(memory, deck, "Written by trunnion convert.");
-    int error = fclose(memory) == 0 ? trn_write_document(path, text, length) : errno;
-    free(text);
-    return error;
-}
 
 static int convert_deck(trn_deck *deck, const char *path, trn_messages *messages) {
     if (!trn_deck_validate(deck, &trn_job_vocabulary, messages)) {
@@ -33,14 +17,14 @@ static int convert_deck(trn_deck *deck, const char *path, trn_messages *messages
         trn_report_at(messages, TRN_ERROR, path, 0, "%s", obstacle);
         return TRN_EXIT_REFUSED;
     }
-    int error = write_deck(deck, path);
-    if (error) {
-        trn_report_at(messages, TRN_ERROR, path, 0, "the file cannot be written (%s); check its folder and the disk",
-                      strerror(error));
-        return TRN_EXIT_FAILED;
+    trn_draft *draft = trn_begin_draft(deck->arena);
+    trn_write_xml_deck(draft->stream, deck, "Written by trunnion convert.");
+    trn_span text = trn_end_draft(draft);
+    int error = trn_write_document(path, text.start, text.length);
+    if (!error) {
+        (void)printf("wrote %s: %d elements, %d commands\n", path, deck->elements.count, deck->commands.count);
     }
-    (void)printf("wrote %s: %d elements, %d commands\n", path, deck->elements.count, deck->commands.count);
-    return TRN_EXIT_OK;
+    return trn_writing_exit_code(messages, path, error);
 }
 
 static int convert(const trn_arguments *arguments) {

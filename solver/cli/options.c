@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 const trn_option trn_solving_options[] = {
     {"output", 'o', "DIR", "The folder for results. The default is STEM_results, beside the deck."},
@@ -118,41 +117,10 @@ trn_messages *trn_printed_messages(const trn_arguments *arguments) {
     return messages;
 }
 
-static volatile sig_atomic_t caught_signal;
-
-// A wrapper such as `timeout` may deliver one signal twice, so only a later one counts as insisting.
-static void on_interrupt(int number) {
-    static time_t first;
-    if (!caught_signal) {
-        first = time(NULL);
-        caught_signal = number;
-    } else if (time(NULL) > first + 1) {
-        (void)signal(number, SIG_DFL);
-        (void)raise(number);
+int trn_writing_exit_code(trn_messages *messages, const char *path, int error) {
+    if (error) {
+        trn_report_at(messages, TRN_ERROR, path, 0, "the file cannot be written (%s); check its folder and the disk",
+                      strerror(error));
     }
-}
-
-const volatile sig_atomic_t *trn_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = on_interrupt};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-    // A closed pipe or a limit on file size must not end the run with its files half written.
-    action.sa_handler = SIG_IGN;
-    (void)sigaction(SIGPIPE, &action, NULL);
-    (void)sigaction(SIGXFSZ, &action, NULL);
-    return &caught_signal;
-}
-
-int trn_exit_code(trn_status status) {
-    switch (status) {
-    case TRN_OK:
-    case TRN_HALTED:
-        return TRN_EXIT_OK;
-    case TRN_FAULTY:
-        return TRN_EXIT_REFUSED;
-    case TRN_INTERRUPTED:
-        return 128 + (caught_signal ? caught_signal : SIGINT);
-    default:
-        return TRN_EXIT_FAILED;
-    }
+    return error ? TRN_EXIT_FAILED : TRN_EXIT_OK;
 }

@@ -8,8 +8,6 @@
 #include "solver/reduction/reduction.h"
 #include "solver/results/document.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -94,20 +92,6 @@ static bool may_write(const request *asked, trn_fe_mesh *mesh) {
     return !obstacle || TRN_FE_FAULT(mesh, asked->output, 0, "%s", obstacle);
 }
 
-// Returns 0 or an errno.
-static int write_result(const request *asked, const trn_reduction *reduction, const trn_units *units) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&text, &length);
-    if (!memory) {
-        return errno;
-    }
-    trn_write_modal_data(memory, reduction, units, asked->damping);
-    int error = fclose(memory) == 0 ? trn_write_document(asked->output, text, length) : errno;
-    free(text);
-    return error;
-}
-
 static void print_summary(const request *asked, const trn_reduction *reduction, const trn_units *units) {
     const double *centre = reduction->centre;
     printf("wrote %s: %d modes from %d freedoms\n", asked->output, reduction->mode_count, reduction->mesh->rows.count);
@@ -138,14 +122,14 @@ static int carry_out(const request *asked, trn_messages *messages) {
         return TRN_EXIT_REFUSED;
     }
     trn_units units = trn_units_of_deck(asked->deck);
-    int error = write_result(asked, &reduction, &units);
-    if (error) {
-        trn_report_at(messages, TRN_ERROR, asked->output, 0,
-                      "the file cannot be written (%s); check its folder and the disk", strerror(error));
-        return TRN_EXIT_FAILED;
+    trn_draft *draft = trn_begin_draft(mesh.arena);
+    trn_write_modal_data(draft->stream, &reduction, &units, asked->damping);
+    trn_span text = trn_end_draft(draft);
+    int error = trn_write_document(asked->output, text.start, text.length);
+    if (!error) {
+        print_summary(asked, &reduction, &units);
     }
-    print_summary(asked, &reduction, &units);
-    return TRN_EXIT_OK;
+    return trn_writing_exit_code(messages, asked->output, error);
 }
 
 static int reduce(const trn_arguments *arguments) {

@@ -82,13 +82,10 @@ static int pack(trn_fmu_package *package, const trn_arguments *arguments, const 
     }
     trn_fmu_complete(package);
     int error = trn_fmu_write_archive(package, path);
-    if (error) {
-        trn_report_at(package->messages, TRN_ERROR, path, 0,
-                      "the file cannot be written (%s); check its folder and the disk", strerror(error));
-        return TRN_EXIT_FAILED;
+    if (!error) {
+        print_summary(package, path);
     }
-    print_summary(package, path);
-    return TRN_EXIT_OK;
+    return trn_writing_exit_code(package->messages, path, error);
 }
 
 static int export_fmu(const trn_arguments *arguments) {

@@ -1,4 +1,4 @@
-#include "solver/batch/history.h"
+#include "solver/batch/columns.h"
 
 #include "deck/map.h"
 #include "deck/number.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef TRN_LIST(trn_history *) column_list; // NULL for a column that is not wanted
+typedef TRN_LIST(trn_column_values *) column_list; // NULL for a column that is not wanted
 
 static column_list read_headings(trn_arena *arena, const char *line, const trn_map *wanted) {
     column_list columns = {0};
@@ -33,19 +33,19 @@ static void read_row(trn_arena *arena, const char *line, const column_list *colu
     }
 }
 
-void trn_read_histories(trn_arena *arena, const char *path, const char *const *keys, int count,
-                        trn_history *histories) {
+void trn_read_columns(trn_arena *arena, const char *path, const char *const *keys, int count,
+                      trn_column_values *columns) {
     trn_map wanted = {0};
     for (int k = 0; k < count; k++) {
-        *trn_map_place(&wanted, arena, keys[k], strlen(keys[k])) = TRN_NEW(arena, trn_history, 1);
+        *trn_map_place(&wanted, arena, keys[k], strlen(keys[k])) = TRN_NEW(arena, trn_column_values, 1);
     }
     FILE *file = fopen(path, "re");
     char *line = NULL;
     size_t size = 0;
     if (file && getline(&line, &size, file) > 0) {
-        column_list columns = read_headings(arena, line, &wanted);
+        column_list places = read_headings(arena, line, &wanted);
         while (getline(&line, &size, file) > 0) {
-            read_row(arena, line, &columns);
+            read_row(arena, line, &places);
         }
     }
     free(line);
@@ -53,6 +53,6 @@ void trn_read_histories(trn_arena *arena, const char *path, const char *const *k
         (void)fclose(file);
     }
     for (int k = 0; k < count; k++) {
-        histories[k] = *(const trn_history *)trn_map_get(&wanted, keys[k], strlen(keys[k]));
+        columns[k] = *(const trn_column_values *)trn_map_get(&wanted, keys[k], strlen(keys[k]));
     }
 }

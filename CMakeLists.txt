@@ -32,6 +32,7 @@ function(trunnion_link_archives target)
   foreach(name ${ARGN})
     find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
     target_link_libraries(${target} PUBLIC ${${name}_LIBRARY})
+    set_property(GLOBAL APPEND PROPERTY trunnion_linked_in ${${name}_LIBRARY}) # for their licences
   endforeach()
 endfunction()
 

@@ -12,7 +12,8 @@ trunnion_link_archives(trunnion minizip z)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/export/libraries.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 
 set(embedded ${PROJECT_BINARY_DIR}/generated/fmu)
-set(notices ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/solver/install/copyright)
+set(notices ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/solver/install/copyright
+            ${PROJECT_BINARY_DIR}/LICENSE.libraries)
 add_custom_command(OUTPUT ${embedded}/unit.so ${embedded}/solver.so
                    COMMAND ${CMAKE_COMMAND} -E make_directory ${embedded}
                    COMMAND ${CMAKE_STRIP} --strip-debug -o ${embedded}/unit.so $<TARGET_FILE:trunnion_fmu>

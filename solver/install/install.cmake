@@ -24,11 +24,18 @@ install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/trunnion
         PATTERN *_results EXCLUDE PATTERN *.so EXCLUDE PATTERN *.fmu EXCLUDE PATTERN .clang-tidy EXCLUDE)
 install(DIRECTORY docs DESTINATION ${document_folder})
 install(FILES README.md DESTINATION ${document_folder} OPTIONAL)
-install(FILES LICENSE ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${document_folder})
-foreach(library three uplot)
-  install(FILES ${PROJECT_BINARY_DIR}/page/node_modules/${library}/LICENSE DESTINATION ${document_folder}
-          RENAME LICENSE.${library} OPTIONAL)
-endforeach()
+
+# Each FMU gets these texts too.
+set(TRUNNION_LICENCES "" CACHE STRING "Licence files of linked libraries that belong to no package")
+get_property(licensed GLOBAL PROPERTY trunnion_linked_in)
+if(NOT report_missing)
+  list(APPEND licensed ${page_build}/node_modules/three/LICENSE ${page_build}/node_modules/uplot/LICENSE)
+endif()
+add_custom_command(OUTPUT LICENSE.libraries
+                   COMMAND sh ${CMAKE_CURRENT_LIST_DIR}/licences.sh LICENSE.libraries ${licensed} ${TRUNNION_LICENCES}
+                   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/licences.sh ${licensed} ${TRUNNION_LICENCES} VERBATIM)
+install(FILES LICENSE ${CMAKE_CURRENT_LIST_DIR}/copyright ${PROJECT_BINARY_DIR}/LICENSE.libraries
+        DESTINATION ${document_folder})
 
 # The libraries that are loaded at first use, and the compiler for `trunnion compile`, are not seen by dpkg-shlibdeps.
 set(CPACK_GENERATOR DEB)

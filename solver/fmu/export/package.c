@@ -1,9 +1,9 @@
 // The files that every FMU has.
 #include "solver/fmu/export/package.h"
 #include "deck/number.h"
+#include "solver/results/document.h"
 #include "solver/results/identity.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The program carries both binaries, so that it can export wherever it is put. Their pages are read only here.
@@ -15,6 +15,7 @@ EMBED(unit, TRN_EMBEDDED "/unit.so");
 EMBED(solver, TRN_EMBEDDED "/solver.so");
 EMBED(notice, TRN_EMBEDDED "/copyright");
 EMBED(licence, TRN_EMBEDDED "/LICENSE");
+EMBED(other_licences, TRN_EMBEDDED "/LICENSE.libraries");
 
 #if UINTPTR_MAX > UINT32_MAX
 #define PLATFORM "linux64"
@@ -33,18 +34,9 @@ static void add_bytes(trn_fmu_package *package, const char *name, const char *st
 }
 
 void trn_fmu_add_text(trn_fmu_package *package, const char *name, void (*write)(FILE *, trn_fmu_package *)) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *file = open_memstream(&text, &length);
-    if (!file) {
-        abort();
-    }
-    write(file, package);
-    if (fclose(file) != 0) {
-        abort();
-    }
-    trn_arena_defer(package->arena, free, text);
-    add_bytes(package, name, text, text + length);
+    trn_draft *draft = trn_begin_draft(package->arena);
+    write(draft->stream, package);
+    TRN_APPEND(package->arena, package->files, (trn_fmu_file){name, trn_end_draft(draft), NULL});
 }
 
 static void write_manifest(FILE *file, trn_fmu_package *package) {
@@ -78,6 +70,7 @@ void trn_fmu_complete(trn_fmu_package *package) {
     add_bytes(package, "resources/" TRN_FMU_SOLVER, solver_start, solver_end);
     add_bytes(package, "documentation/licenses/copyright", notice_start, notice_end);
     add_bytes(package, "documentation/licenses/LICENSE", licence_start, licence_end);
+    add_bytes(package, "documentation/licenses/LICENSE.libraries", other_licences_start, other_licences_end);
     trn_fmu_note(package, "time_unit", package->time_unit, "");
     package->guid = guid_of(package);
     trn_fmu_note(package, "guid", 0, package->guid);

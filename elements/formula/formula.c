@@ -43,7 +43,7 @@ trn_formula *trn_compile_formula(trn_arena *arena, const trn_term *symbols, int 
         expanded[k] = trn_expand(results[k]);
     }
     formula->program =
-        trn_program_compile(arena, expanded, result_count, &(trn_binding){1, result_count, formula, source, target});
+        trn_program_compile(arena, expanded, result_count, &TRN_SINGLE_BINDING(result_count, formula, source, target));
     return formula->reads_more ? NULL : formula;
 }
 

@@ -5,6 +5,7 @@
 
 #define REGISTER(offset) (*(trn_lanes *)(registers + (offset)))
 #define OPERAND(k) REGISTER(instruction->operands[k])
+#define EACH_LANE _Pragma("GCC unroll 8")
 
 // Once for each lane that has an instance.
 static void call_native(const trn_native_call *call, const char *registers, int filled) {
@@ -63,7 +64,27 @@ TRN_INLINE void unwrap(const trn_instruction *instruction, char *registers, int 
     }
 }
 
-TRN_INLINE void execute(const trn_program *program, int lane_count, int filled) {
+// One batch's share of a program's tables.
+typedef struct {
+    double **anchors;
+    const trn_lanes *parameters;
+} batch_data;
+
+TRN_INLINE void fetch_group(const trn_program *program, const trn_instruction *instruction, const batch_data *next) {
+    double **anchors = next->anchors + (size_t)instruction->operands[0] * TRN_LANES;
+    __builtin_prefetch(anchors + (size_t)program->group_ends[TRN_ADDITIONS] * TRN_LANES);
+    EACH_LANE for (int lane = 0; lane < TRN_LANES; lane++) {
+        __builtin_prefetch(anchors[lane] + instruction->operands[1]);
+    }
+}
+
+TRN_INLINE void fetch_parameters(const trn_instruction *instruction, const batch_data *next) {
+    EACH_LANE for (int k = 0; k < TRN_LANES; k++) {
+        __builtin_prefetch(next->parameters + instruction->operands[0] + k);
+    }
+}
+
+TRN_INLINE void execute(const trn_program *program, int lane_count, int filled, const batch_data *next) {
     char *registers = (char *)program->registers;
     const trn_lanes zero = {0};
     for (const trn_instruction *instruction = program->instructions;; instruction++) {
@@ -131,6 +152,12 @@ TRN_INLINE void execute(const trn_program *program, int lane_count, int filled) 
             }
             break;
         }
+        case TRN_CODE_FETCH_GROUP:
+            fetch_group(program, instruction, next);
+            break;
+        case TRN_CODE_FETCH_PARAMETERS:
+            fetch_parameters(instruction, next);
+            break;
         case TRN_CODE_END:
             return;
         default:
@@ -141,67 +168,79 @@ TRN_INLINE void execute(const trn_program *program, int lane_count, int filled) 
 
 TRN_INLINE void run_single(const trn_program *program) {
     const char *registers = (const char *)program->registers;
+    const int *ends = program->group_ends;
     const trn_lanes zero = {0};
-    for (int k = 0; k < program->input_count; k++) {
-        program->registers[k] = zero + *program->sources[(size_t)k * TRN_LANES];
+    for (int k = 0; k < ends[TRN_LOADS]; k++) {
+        program->registers[k] = zero + *program->anchors[k];
     }
-    for (int k = 0; k < program->parameter_count; k++) {
-        program->registers[program->input_count + k] = zero + program->parameters[k][0];
-    }
-    execute(program, 1, 1);
-    for (int k = 0; k < program->output_count; k++) {
-        double *target = program->targets[(size_t)k * TRN_LANES];
-        *target = REGISTER(program->outputs[k])[0] + (k < program->assigned_count ? 0 : *target);
+    execute(program, 1, 1, &(batch_data){program->anchors, program->parameters});
+    for (int k = ends[TRN_LOADS]; k < ends[TRN_ADDITIONS]; k++) {
+        double *target = program->anchors[k];
+        *target = REGISTER(program->moves[k].reg)[0] + (k < ends[TRN_ASSIGNMENTS] ? 0 : *target);
     }
 }
 
-// Moves only the first `width` lanes, so that a short last batch costs less.
-TRN_INLINE void gather(const trn_program *program, const double **from, int width) {
-    trn_lanes *loaded = program->registers;
-    for (int k = program->input_count; k > 0; k--, from += TRN_LANES) {
-        *loaded++ = width == TRN_LANES
-                        ? (trn_lanes){*from[0], *from[1], *from[2], *from[3], *from[4], *from[5], *from[6], *from[7]}
-                        : (trn_lanes){*from[0], *from[1], *from[2], *from[3], *from[3], *from[3], *from[3], *from[3]};
-    }
-}
-
-TRN_INLINE void scatter(const trn_program *program, double **to, int width) {
-    const char *registers = (const char *)program->registers;
-    const uint32_t *outputs = program->outputs;
-    for (int k = program->assigned_count; k > 0; k--, to += TRN_LANES) {
-        const double *values = (const double *)(registers + *outputs++);
-#pragma GCC unroll 8
-        for (int lane = 0; lane < width; lane++) {
-            *to[lane] = values[lane];
+// These two move only the first `width` lanes, so that a short last batch costs less.
+TRN_INLINE void gather(const trn_program *program, double **anchors, int width) {
+    char *registers = (char *)program->registers;
+    const trn_group *end = program->groups + program->group_ends[TRN_LOADS];
+    for (const trn_group *group = program->groups; group < end; group++, anchors += TRN_LANES) {
+        const double *from[TRN_LANES];
+        EACH_LANE for (int lane = 0; lane < TRN_LANES; lane++) {
+            from[lane] = anchors[lane < width ? lane : width - 1];
+        }
+        for (const trn_move *move = group->moves, *last = move + group->count; move < last; move++) {
+            int at = move->offset;
+            REGISTER(move->reg) = (trn_lanes){from[0][at], from[1][at], from[2][at], from[3][at],
+                                              from[4][at], from[5][at], from[6][at], from[7][at]};
         }
     }
-    for (int k = program->output_count - program->assigned_count; k > 0; k--, to += TRN_LANES) {
-        const double *values = (const double *)(registers + *outputs++);
-#pragma GCC unroll 8
-        for (int lane = 0; lane < width; lane++) {
-            *to[lane] += values[lane];
+}
+
+TRN_INLINE void scatter(const trn_program *program, trn_transfer transfer, double **anchors, int width) {
+    const char *registers = (const char *)program->registers;
+    const trn_group *end = program->groups + program->group_ends[transfer];
+    anchors += (size_t)program->group_ends[transfer - 1] * TRN_LANES;
+    for (const trn_group *group = program->groups + program->group_ends[transfer - 1]; group < end; group++) {
+        double *to[TRN_LANES];
+        EACH_LANE for (int lane = 0; lane < width; lane++) {
+            to[lane] = anchors[lane];
+        }
+        anchors += TRN_LANES;
+        for (const trn_move *move = group->moves, *last = move + group->count; move < last; move++) {
+            const double *values = (const double *)(registers + move->reg);
+            int at = move->offset;
+            EACH_LANE for (int lane = 0; lane < width; lane++) {
+                to[lane][at] = transfer == TRN_ADDITIONS ? to[lane][at] + values[lane] : values[lane];
+            }
         }
     }
 }
 
 TRN_INLINE void run_batches(const trn_program *program) {
-    const trn_lanes *parameters = program->parameters;
-    for (size_t done = 0; done < (size_t)program->instance_count; done += TRN_LANES) {
-        int left = program->instance_count - (int)done;
-        if (left > TRN_LANES / 2) {
-            gather(program, program->sources + done * program->input_count, TRN_LANES);
-        } else {
-            gather(program, program->sources + done * program->input_count, TRN_LANES / 2);
+    char *registers = (char *)program->registers;
+    batch_data next = {program->anchors, program->parameters};
+    for (int left = program->instance_count; left > 0; left -= TRN_LANES) {
+        const batch_data batch = next;
+        if (left > TRN_LANES) {
+            next.anchors += (size_t)program->group_ends[TRN_ADDITIONS] * TRN_LANES;
+            next.parameters += program->parameter_count;
         }
-        trn_lanes *loaded = program->registers + program->input_count;
-        for (int k = program->parameter_count; k > 0; k--) {
-            *loaded++ = *parameters++;
-        }
-        execute(program, TRN_LANES, left < TRN_LANES ? left : TRN_LANES);
         if (left > TRN_LANES / 2) {
-            scatter(program, program->targets + done * program->output_count, TRN_LANES);
+            gather(program, batch.anchors, TRN_LANES);
         } else {
-            scatter(program, program->targets + done * program->output_count, TRN_LANES / 2);
+            gather(program, batch.anchors, TRN_LANES / 2);
+        }
+        for (int k = 0, count = program->parameter_count; k < count; k++) {
+            REGISTER(program->parameter_registers[k]) = batch.parameters[k];
+        }
+        execute(program, TRN_LANES, left < TRN_LANES ? left : TRN_LANES, &next);
+        if (left > TRN_LANES / 2) {
+            scatter(program, TRN_ASSIGNMENTS, batch.anchors, TRN_LANES);
+            scatter(program, TRN_ADDITIONS, batch.anchors, TRN_LANES);
+        } else {
+            scatter(program, TRN_ASSIGNMENTS, batch.anchors, TRN_LANES / 2);
+            scatter(program, TRN_ADDITIONS, batch.anchors, TRN_LANES / 2);
         }
     }
 }

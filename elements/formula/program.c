@@ -201,72 +201,42 @@ static void emit_all(compiler *self) {
     self->program->calls = self->calls.items;
 }
 
-// Spare lanes of the last batch repeat its last instance and discard their results.
-static void bind_instance(const compiler *self, const trn_binding *binding, int place, double *discard) {
-    trn_program *program = self->program;
-    size_t batch = (size_t)place / TRN_LANES;
-    int lane = place % TRN_LANES;
-    bool is_spare = place >= binding->instance_count;
-    int instance = is_spare ? binding->instance_count - 1 : place;
-    for (int slot = 0; slot < program->input_count + program->parameter_count; slot++) {
-        const double *source = binding->source(binding->context, self->nodes[slot], instance);
-        if (slot < program->input_count) {
-            program->sources[(batch * program->input_count + slot) * TRN_LANES + lane] = source;
-        } else {
-            program->parameters[batch * program->parameter_count + slot - program->input_count][lane] = *source;
-        }
-    }
-    for (int k = 0; k < program->output_count; k++) {
-        double *target = is_spare ? NULL : binding->target(binding->context, k, instance);
-        program->targets[(batch * program->output_count + k) * TRN_LANES + lane] = target ? target : &discard[k % 64];
-    }
-}
-
-static void bind(compiler *self, const trn_binding *binding) {
-    trn_program *program = self->program;
-    trn_term *by_register = TRN_NEW(self->scratch, trn_term, program->input_count + program->parameter_count);
-    program->registers = TRN_NEW(self->arena, trn_lanes, self->register_count + 1);
+// Sets the constants, and returns the other leaves in the order of their registers.
+static const trn_term *load_leaves(const compiler *self, int count) {
+    trn_term *leaves = TRN_NEW(self->scratch, trn_term, count);
+    self->program->registers = TRN_NEW(self->arena, trn_lanes, self->register_count + 1);
     for (int k = 0; k < self->node_count; k++) {
         trn_term node = self->nodes[k];
         if (role_of(node) == CONSTANT) {
-            program->registers[self->plans[k].slot] += node->value;
+            self->program->registers[self->plans[k].slot] += node->value;
         } else if (is_leaf(node)) {
-            by_register[self->plans[k].slot] = node;
+            leaves[self->plans[k].slot] = node;
         }
     }
-    self->nodes = by_register;
-    size_t batches = ((size_t)binding->instance_count + TRN_LANES - 1) / TRN_LANES;
-    program->sources = TRN_NEW(self->arena, const double *, batches * program->input_count * TRN_LANES);
-    program->parameters = TRN_NEW(self->arena, trn_lanes, batches * program->parameter_count);
-    program->targets = TRN_NEW(self->arena, double *, batches * program->output_count * TRN_LANES);
-    double *discard = TRN_NEW(self->arena, double, 64);
-    size_t places = binding->instance_count == 1 ? 1 : batches * TRN_LANES;
-    for (size_t place = 0; place < places; place++) {
-        bind_instance(self, binding, (int)place, discard);
-    }
+    return leaves;
 }
 
 trn_program *trn_program_compile(trn_arena *arena, const trn_term *outputs, int count, const trn_binding *binding) {
     compiler self = {.arena = arena, .scratch = trn_arena_create(), .program = TRN_NEW(arena, trn_program, 1)};
     trn_program *program = self.program;
     program->instance_count = binding->instance_count;
-    program->output_count = count;
-    program->assigned_count = binding->assigned_count;
     const trn_terms none = {0};
     const trn_terms *order = count ? trn_visit(outputs[0]->graph, outputs, count, TRN_IS_ANYTHING) : &none;
     self.nodes = interleaved(self.scratch, order);
     self.node_count = order->count;
     self.plans = TRN_NEW(self.scratch, node_plan, self.node_count);
     plan_nodes(&self, outputs, count);
-    program->input_count = number_leaves(&self, INPUT);
-    program->parameter_count = number_leaves(&self, PARAMETER);
+    trn_ports ports = {.input_count = number_leaves(&self, INPUT), .output_count = count};
+    ports.parameter_count = number_leaves(&self, PARAMETER);
     number_leaves(&self, CONSTANT);
     emit_all(&self);
-    program->outputs = TRN_NEW(arena, uint32_t, count);
+    uint32_t *output_registers = TRN_NEW(self.scratch, uint32_t, count);
     for (int k = 0; k < count; k++) {
-        program->outputs[k] = offset_of(&self, outputs[k]);
+        output_registers[k] = offset_of(&self, outputs[k]);
     }
-    bind(&self, binding);
+    ports.outputs = output_registers;
+    ports.leaves = load_leaves(&self, ports.input_count + ports.parameter_count);
+    trn_program_bind(arena, self.scratch, program, &ports, binding);
     trn_arena_destroy(self.scratch);
     return program;
 }

@@ -12,7 +12,15 @@ typedef struct {
     void *context;
     const double *(*source)(void *context, trn_term leaf, int instance); // a parameter is read once, now
     double *(*target)(void *context, int output, int instance);          // NULL discards it
+
+    // For several instances. Inputs, or outputs, of one group lie at the same distances from each other in every
+    // instance, so one address serves them all. Group 0 promises nothing.
+    long (*source_group)(void *context, trn_term leaf);
+    long (*target_group)(void *context, int output);
 } trn_binding;
+
+#define TRN_SINGLE_BINDING(assigned_count, context, source, target)                                                    \
+    ((trn_binding){1, assigned_count, context, source, target, NULL, NULL})
 
 // The outputs are expanded terms.
 trn_program *trn_program_compile(trn_arena *arena, const trn_term *outputs, int count, const trn_binding *binding);

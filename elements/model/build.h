@@ -66,6 +66,7 @@ typedef struct trn_model_build {
     trn_body ground;
     trn_marker global;
     trn_pose ground_pose;
+    double ground_coordinates[6];
     double not_a_number;
     trn_terms laters;
     trn_partials partials;

@@ -27,7 +27,8 @@ double *trn_instance_value(const trn_equations *equations, trn_term leaf, int in
     switch (leaf->op) {
     case TRN_OP_UNKNOWN: {
         int index = trn_instance_index(equations, (trn_address){leaf->unknown_class, leaf->index}, instance);
-        return index < 0 ? build->ground_pose.position : &banks->values[leaf->unknown_class][leaf->level][index];
+        return index < 0 ? &build->ground_coordinates[leaf->index % 6]
+                         : &banks->values[leaf->unknown_class][leaf->level][index];
     }
     case TRN_OP_AXIS: {
         int rotation = real ? real->rotation[leaf->index / 9] : leaf->index / 9;
@@ -48,6 +49,21 @@ double *trn_instance_value(const trn_equations *equations, trn_term leaf, int in
         return banks->time;
     default:
         return &build->not_a_number;
+    }
+}
+
+// A body's coordinates lie together, and so do its axes, a law's multipliers, and its cells unless they are linked.
+long trn_value_group(const trn_equations *equations, trn_term leaf) {
+    enum { CELLS = 1, MULTIPLIERS, AXES, COORDINATES = AXES + 2 };
+    switch (leaf->op) {
+    case TRN_OP_UNKNOWN:
+        return leaf->unknown_class == TRN_MULTIPLIER ? MULTIPLIERS : COORDINATES + 2 * leaf->level + leaf->index / 6;
+    case TRN_OP_AXIS:
+        return AXES + leaf->index / 9;
+    case TRN_OP_TURN_CELL:
+        return equations->instances.items[0].links ? 0 : CELLS;
+    default:
+        return 0;
     }
 }
 

@@ -57,6 +57,7 @@ int trn_instance_index(const trn_equations *equations, trn_address address, int 
 
 // Where a lowered leaf's value is, once the host has its banks.
 double *trn_instance_value(const trn_equations *equations, trn_term leaf, int instance);
+long trn_value_group(const trn_equations *equations, trn_term leaf); // of a law's leaf, as trn_binding asks
 
 typedef struct {
     trn_address address;

@@ -60,7 +60,7 @@ static const double *input_source(void *context, trn_term leaf, int instance) {
 
 static double evaluate_once(trn_model *model, trn_term term, const double *(*source)(void *, trn_term, int)) {
     evaluator self = {.model = model, .arena = trn_arena_create()};
-    trn_program_run(trn_program_compile(self.arena, &term, 1, &(trn_binding){1, 1, &self, source, target}));
+    trn_program_run(trn_program_compile(self.arena, &term, 1, &TRN_SINGLE_BINDING(1, &self, source, target)));
     trn_arena_destroy(self.arena);
     return self.value;
 }
@@ -84,7 +84,7 @@ double trn_value(trn_element *element, trn_term term) {
         self = TRN_NEW(model->arena, evaluator, 1);
         self->model = model;
         self->program =
-            trn_program_compile(model->arena, &lowered, 1, &(trn_binding){1, 1, self, present_source, target});
+            trn_program_compile(model->arena, &lowered, 1, &TRN_SINGLE_BINDING(1, self, present_source, target));
         *trn_map_place(&model->build->evaluators, model->arena, (const void *)&term, sizeof(void *)) = self;
     }
     trn_program_run(self->program);

@@ -78,6 +78,31 @@ static double *target_of(void *context, int index, int instance) {
     return entry;
 }
 
+static long source_group(void *context, trn_term leaf) {
+    return trn_value_group(((const writer *)context)->equations, leaf);
+}
+
+// A block of six rows or coordinates, whatever the instance.
+static int block_of(trn_address address) {
+    return address.index / 6 * TRN_CLASS_COUNT + (int)address.unknown_class;
+}
+
+// A group is named by its first output. A sparse matrix's columns differ between instances, so it has no groups.
+static long target_group(void *context, int index) {
+    const writer *self = context;
+    const output *out = &self->bound[index];
+    if (out->destination == TO_MATRIX || (out->destination == TO_CELL && !source_group(context, out->where))) {
+        return 0;
+    }
+    const output *first = self->bound;
+    while (first->destination != out->destination ||
+           (out->destination != TO_CELL && (first->where != out->where || block_of(first->row) != block_of(out->row) ||
+                                            block_of(first->column) != block_of(out->column)))) {
+        first++;
+    }
+    return 1 + (first - self->bound);
+}
+
 static void add_jacobian(writer *self, trn_term term, trn_address row, trn_level level, trn_sparse *matrix) {
     trn_merged_slopes(self->equations->model, term, level, &self->slopes);
     for (int k = 0; k < self->slopes.count; k++) {
@@ -181,7 +206,8 @@ static trn_program *compile(writer *self, outputs *list, int assigned_count) {
         }
     }
     self->bound = list->items;
-    trn_binding binding = {trn_instance_count(self->equations), assigned_count, self, source_of, target_of};
+    trn_binding binding = {
+        trn_instance_count(self->equations), assigned_count, self, source_of, target_of, source_group, target_group};
     return count > 0 ? trn_program_compile(self->system->arena, terms, count, &binding) : NULL;
 }
 

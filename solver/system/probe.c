@@ -31,7 +31,7 @@ static double *target_of(void *context, int output, int instance) {
 
 static trn_program *compile(trn_probe *probe, const trn_term *terms, int count) {
     return trn_program_compile(probe->system->arena, terms, count,
-                               &(trn_binding){1, count, probe, source_of, target_of});
+                               &TRN_SINGLE_BINDING(count, probe, source_of, target_of));
 }
 
 trn_probe *trn_probe_create(trn_system *system, const trn_term *terms, int count) {

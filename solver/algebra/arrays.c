@@ -26,6 +26,16 @@ TRN_VECTORISED void trn_divide(const double *a, const double *b, double *quotien
     }
 }
 
+TRN_VECTORISED void trn_invert(const double *values, double *inverse, int count) {
+    int k = 0;
+    for (; k + TRN_LANES <= count; k += TRN_LANES) {
+        LANES_AT(inverse, k) = 1 / LANES_AT(values, k);
+    }
+    for (; k < count; k++) {
+        inverse[k] = 1 / values[k];
+    }
+}
+
 TRN_VECTORISED void trn_combine(int term_count, const double *factors, const double *const *terms, double *sum,
                                 int count) {
     int k = 0;

@@ -6,6 +6,7 @@
 
 void trn_subtract(const double *a, const double *b, double *difference, int count);
 void trn_divide(const double *a, const double *b, double *quotient, int count);
+void trn_invert(const double *values, double *inverse, int count);
 void trn_combine(int term_count, const double *factors, const double *const *terms, double *sum, int count);
 // inverse = 1 / (absolute + relative x |value|)
 void trn_invert_bounds(const double *absolute, const double *relative, const double *values, double *inverse,

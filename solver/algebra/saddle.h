@@ -35,6 +35,7 @@ int trn_saddle_select(trn_saddle *saddle, double margin, double *least);
 
 // Overwrites f with x and g with y. Refining takes out the effect of E, and leaves out the part of g that no x meets.
 void trn_saddle_solve(trn_saddle *saddle, double *f, double *g, bool refine);
+void trn_saddle_factor_and_solve(trn_saddle *saddle, double *f, double *g, bool refine); // in one pass over G
 
 // y becomes (S + E)^-1 E y: the part of it that loads nothing.
 void trn_saddle_null_part(trn_saddle *saddle, double *y);

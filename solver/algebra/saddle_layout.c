@@ -63,6 +63,15 @@ static void take_ends_first(const trn_sparse *neighbours, int *order, trn_arena 
     memcpy(order, taken, sizeof(int) * (size_t)count);
 }
 
+static trn_saddle_link *links_to(trn_arena *arena, int *nodes, int count) {
+    trn_saddle_link *links = TRN_NEW(arena, trn_saddle_link, count);
+    trn_sort_integers(nodes, count);
+    for (int k = 0; k < count; k++) {
+        links[k].node = nodes[k];
+    }
+    return links;
+}
+
 // A node's blocks are its later neighbours, and those of its children in the elimination tree.
 static void find_fill(trn_saddle *saddle, const trn_sparse *neighbours, const int *order, const int *place,
                       trn_arena *arena, trn_arena *scratch) {
@@ -82,91 +91,43 @@ static void find_fill(trn_saddle *saddle, const trn_sparse *neighbours, const in
         }
         for (int child = first_child[k]; child; child = sibling[child - 1]) {
             for (int at = 1; at < saddle->nodes[child - 1].below_count; at++) {
-                int other = saddle->nodes[child - 1].below[at];
+                int other = saddle->nodes[child - 1].below[at].node;
                 if (marks[other] != k + 1) {
                     marks[other] = k + 1;
                     found[node->below_count++] = other;
                 }
             }
         }
-        trn_sort_integers(found, node->below_count);
-        node->below = memcpy(TRN_NEW(arena, int, node->below_count), found, sizeof(int) * (size_t)node->below_count);
+        node->below = links_to(arena, found, node->below_count);
         if (node->below_count > 0) {
             sibling[k] = first_child[found[0]];
             first_child[found[0]] = k + 1;
         }
-        saddle->panel_size += node->size * (1 + node->below_count);
-    }
-    trn_lanes *panel = saddle->panels = TRN_NEW(arena, trn_lanes, saddle->panel_size);
-    for (int k = 0; k < count; k++) {
-        saddle->nodes[k].panel = panel;
-        panel += (size_t)saddle->nodes[k].size * (1 + saddle->nodes[k].below_count);
     }
 }
 
-trn_lanes *trn_saddle_block(const trn_saddle *saddle, int row_node, int column_node) {
-    const trn_saddle_node *node = &saddle->nodes[column_node];
-    int at = 0;
-    while (row_node != column_node && node->below[at++] != row_node) {
-        assert(at < node->below_count);
-    }
-    return node->panel + (size_t)at * node->size;
-}
-
-static void link_bodies(trn_saddle *saddle, trn_sparse *joints, const int *place, trn_arena *arena) {
-    size_t width = 0;
-    for (int b = 0; b < saddle->body_count; b++) {
-        width += (size_t)saddle->bodies[b].width * saddle->bodies[b].link_count;
-    }
-    trn_lanes *columns = TRN_NEW(arena, trn_lanes, width);
-    trn_saddle_link *links = TRN_NEW(arena, trn_saddle_link, trn_sparse_count(joints));
+static void link_bodies(trn_saddle *saddle, trn_sparse *joints, const int *place, trn_arena *scratch) {
     for (int b = 0; b < saddle->body_count; b++) {
         trn_saddle_body *body = &saddle->bodies[b];
         int *nodes = joints->indices + joints->starts[b];
-        body->hub = body->hub < 0 ? -1 : place[body->hub];
-        body->links = links + joints->starts[b];
         for (int k = 0; k < body->link_count; k++) {
             nodes[k] = place[nodes[k]];
         }
-        trn_sort_integers(nodes, body->link_count);
-        for (int k = 0; k < body->link_count; k++, columns += body->width) {
-            body->links[k] = (trn_saddle_link){nodes[k], columns};
+        body->links = links_to(scratch, nodes, body->link_count);
+        if (body->hub >= 0) {
+            body->hub = place[body->hub];
+            saddle->nodes[body->hub] = (trn_saddle_node){.first = saddle->row_count + body->first, .size = body->width};
         }
     }
-}
-
-static void list_targets(trn_saddle *saddle, trn_arena *arena) {
-    TRN_LIST(trn_lanes *) targets = {0};
-    for (int b = 0; b < saddle->body_count; b++) {
-        const trn_saddle_body *body = &saddle->bodies[b];
-        for (int row = 0; body->hub < 0 && row < body->link_count; row++) {
-            for (int column = 0; column <= row; column++) {
-                TRN_APPEND(arena, targets, trn_saddle_block(saddle, body->links[row].node, body->links[column].node));
-            }
-        }
-    }
-    for (int k = 0; k < saddle->node_count; k++) {
-        const trn_saddle_node *node = &saddle->nodes[k];
-        for (int row = 0; row < node->below_count; row++) {
-            for (int column = 0; column <= row; column++) {
-                TRN_APPEND(arena, targets, trn_saddle_block(saddle, node->below[row], node->below[column]));
-            }
-        }
-    }
-    saddle->targets = targets.items;
 }
 
 static void allocate_vectors(trn_saddle *saddle, trn_arena *arena) {
-    trn_lanes **vectors[] = {&saddle->softness, &saddle->diagonal,   &saddle->inverse_pivots,
-                             &saddle->solution, &saddle->correction, &saddle->forward};
+    double **vectors[] = {&saddle->softness, &saddle->diagonal, &saddle->inverse_pivots, &saddle->correction};
+    saddle->unknown_count = saddle->row_count + (saddle->hub_count ? saddle->column_count : 0);
     for (int k = 0; k < TRN_COUNT(vectors); k++) {
-        *vectors[k] = TRN_NEW(arena, trn_lanes, saddle->node_count);
+        *vectors[k] = TRN_NEW(arena, double, saddle->unknown_count);
     }
     saddle->inverse_weights = TRN_NEW(arena, double, saddle->column_count);
-    saddle->ones = TRN_NEW(arena, double, saddle->column_count);
-    for (int k = 0; k < saddle->column_count; k++) {
-        saddle->ones[k] = 1;
-    }
     saddle->kept_f = TRN_NEW(arena, double, saddle->hub_count ? saddle->column_count : 0);
     saddle->kept_g = TRN_NEW(arena, double, saddle->hub_count ? saddle->row_count : 0);
 }
@@ -193,7 +154,7 @@ trn_saddle *trn_saddle_create(trn_arena *arena, const trn_sparse *pattern, int c
     trn_saddle *saddle = TRN_NEW(arena, trn_saddle, 1);
     int row_count = saddle->row_count = pattern->line_count;
     saddle->column_count = column_count;
-    saddle->row_places = TRN_NEW(arena, int, row_count);
+    saddle->row_nodes = TRN_NEW(arena, int, row_count);
     saddle->column_bodies = TRN_NEW(arena, int, column_count);
     int *first_rows = TRN_NEW(scratch, int, row_count + 1);
     int *first_columns = TRN_NEW(scratch, int, column_count + 1);
@@ -202,7 +163,7 @@ trn_saddle *trn_saddle_create(trn_arena *arena, const trn_sparse *pattern, int c
     saddle->body_count = cut_blocks(column_owners, column_count, first_columns, saddle->column_bodies);
 
     trn_sparse *joints = joints_of(saddle, pattern, row_blocks, scratch);
-    saddle->bodies = TRN_NEW(arena, trn_saddle_body, saddle->body_count);
+    saddle->bodies = TRN_NEW(scratch, trn_saddle_body, saddle->body_count);
     for (int b = 0; b < saddle->body_count; b++) {
         int link_count = joints->starts[b + 1] - joints->starts[b];
         int hub = link_count > most_joints ? block_count + saddle->hub_count++ : -1;
@@ -224,60 +185,15 @@ trn_saddle *trn_saddle_create(trn_arena *arena, const trn_sparse *pattern, int c
     for (int row = 0; row < row_count; row++) {
         trn_saddle_node *node = &saddle->nodes[place[row_blocks[row]]];
         node->first = first_rows[row_blocks[row]];
-        saddle->row_places[row] = place[row_blocks[row]] * TRN_LANES + node->size++;
+        node->size++;
+        saddle->row_nodes[row] = place[row_blocks[row]];
     }
-    link_bodies(saddle, joints, place, arena);
-    for (int b = 0; b < saddle->body_count; b++) {
-        const trn_saddle_body *body = &saddle->bodies[b];
-        if (body->hub >= 0) {
-            saddle->nodes[body->hub] = (trn_saddle_node){.first = body->first, .size = body->width, .is_hub = true};
-        }
-    }
+    link_bodies(saddle, joints, place, scratch);
     find_fill(saddle, neighbours, order, place, arena, scratch);
-    list_targets(saddle, arena);
+    trn_saddle_plan_sweep(saddle, arena, scratch);
     allocate_vectors(saddle, arena);
     trn_arena_destroy(scratch);
     return saddle;
-}
-
-double *trn_saddle_entry(const trn_saddle *saddle, int row, int column) {
-    const trn_saddle_body *body = &saddle->bodies[saddle->column_bodies[column]];
-    int node = saddle->row_places[row] / TRN_LANES;
-    int low = 0;
-    for (int high = body->link_count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        if (body->links[middle].node < node) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    assert(body->link_count > 0 && body->links[low].node == node);
-    return (double *)&body->links[low].columns[column - body->first] + saddle->row_places[row] % TRN_LANES;
-}
-
-void trn_saddle_clear(trn_saddle *saddle) {
-    for (const trn_saddle_body *body = saddle->bodies; body < saddle->bodies + saddle->body_count; body++) {
-        for (int k = 0; k < body->link_count; k++) {
-            memset(body->links[k].columns, 0, sizeof(trn_lanes) * (size_t)body->width);
-        }
-    }
-}
-
-void trn_saddle_load(trn_saddle *saddle, const trn_sparse *gradients) {
-    for (int row = 0; row < saddle->row_count; row++) {
-        for (int at = gradients->starts[row]; at < gradients->starts[row + 1]; at++) {
-            *trn_saddle_entry(saddle, row, gradients->indices[at]) = gradients->values[at];
-        }
-    }
-}
-
-void trn_saddle_unload(const trn_saddle *saddle, trn_sparse *gradients) {
-    for (int row = 0; row < saddle->row_count; row++) {
-        for (int at = gradients->starts[row]; at < gradients->starts[row + 1]; at++) {
-            gradients->values[at] = *trn_saddle_entry(saddle, row, gradients->indices[at]);
-        }
-    }
 }
 
 // Takes away bodies that have one joint left, until there is none. A joint has two bodies at most, so the sum of
@@ -311,7 +227,7 @@ void trn_saddle_find_loops(const trn_saddle *saddle, const bool *is_joint, bool 
         }
     }
     for (int row = 0; row < saddle->row_count; row++) {
-        in_loop[row] = !is_taken[saddle->row_places[row] / TRN_LANES];
+        in_loop[row] = !is_taken[saddle->row_nodes[row]];
     }
     trn_arena_destroy(scratch);
 }

@@ -169,8 +169,7 @@ static double find_step(trn_assembly_search *search, bool refine, int wished_ran
     memcpy(search->multipliers, search->misfit, sizeof(double) * (size_t)search->row_count);
     trn_saddle_load(search->saddle, search->gradients);
     trn_saddle_soften(search->saddle, search->softness);
-    trn_saddle_factor(search->saddle);
-    trn_saddle_solve(search->saddle, search->change, search->multipliers, refine);
+    trn_saddle_factor_and_solve(search->saddle, search->change, search->multipliers, refine);
     if (wished_rank > 0) {
         close_leaks(search, wished_rank);
     }

@@ -44,9 +44,8 @@ static bool solve_plain(trn_system *system, const double *softness) {
     trn_subtract(work->loads, work->residual, unknowns, system->size);
     if (system->row_count > 0) {
         trn_prepare_saddle(system, system->mass, softness);
-        trn_saddle_factor(work->saddle);
-        trn_saddle_solve(work->saddle, unknowns, unknowns + system->first_row,
-                         system->redundant_count > 0 && softness == work->soft);
+        trn_saddle_factor_and_solve(work->saddle, unknowns, unknowns + system->first_row,
+                                    system->redundant_count > 0 && softness == work->soft);
     } else {
         trn_divide(unknowns, system->mass, unknowns, system->coordinate_count);
     }

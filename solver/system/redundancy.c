@@ -198,8 +198,7 @@ int trn_system_massless_freedom(trn_system *system) {
     }
     work->weights = work->softness = NULL;
     trn_prepare_saddle(system, work->guess, work->start);
-    trn_saddle_factor(work->saddle);
-    trn_saddle_solve(work->saddle, push, push + system->first_row, true);
+    trn_saddle_factor_and_solve(work->saddle, push, push + system->first_row, true);
     work->weights = work->softness = NULL;
     int freest = 0;
     for (int k = 0; k < count; k++) {

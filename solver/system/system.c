@@ -112,6 +112,12 @@ void trn_lay_out_constraints(trn_system *system, int most_joints) {
         for (int k = 0; law->rows.count > 0 && law->rows.count <= 6 && k < law->instances.count; k++) {
             is_joint[law->instances.items[k].first_row] = true;
         }
+        // A law's rows form blocks of their own, so that all its instances are stored alike.
+        for (int k = 0; k < law->instances.count; k++) {
+            for (int row = 0; row < law->rows.count; row++) {
+                owners[system->first_row + law->instances.items[k].first_row + row] = &law->instances.items[k];
+            }
+        }
     }
     work->most_joints = most_joints;
     work->jobs.count = 0; // they write into the old layout

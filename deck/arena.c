@@ -5,11 +5,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { FIRST_BLOCK = 16 * 1024, LARGEST_BLOCK = 4 * 1024 * 1024, CACHE_LINE = 64 };
+enum { FIRST_BLOCK = 16 * 1024, LARGEST_BLOCK = 64 * 1024 * 1024, CACHE_LINE = 64 };
+enum { HUGE_PAGE = 2 * 1024 * 1024, LEAST_MAPPED_BLOCK = 2 * HUGE_PAGE };
 
 typedef struct block {
     struct block *previous;
+    char *mapping; // NULL if it came from the heap
+    size_t mapped_size;
 } block;
 
 typedef struct deferred {
@@ -22,7 +26,8 @@ struct trn_arena {
     block *blocks;
     deferred *deferred;
     char *next;
-    size_t left, block_size;
+    size_t left, total;
+    bool is_zeroed; // what is left
 };
 
 static void *checked(void *memory) {
@@ -34,9 +39,7 @@ static void *checked(void *memory) {
 }
 
 trn_arena *trn_arena_create(void) {
-    trn_arena *arena = checked(calloc(1, sizeof *arena));
-    arena->block_size = FIRST_BLOCK;
-    return arena;
+    return checked(calloc(1, sizeof(trn_arena)));
 }
 
 void trn_arena_destroy(trn_arena *arena) {
@@ -48,7 +51,11 @@ void trn_arena_destroy(trn_arena *arena) {
     }
     for (block *current = arena->blocks; current;) {
         block *previous = current->previous;
-        free(current);
+        if (current->mapping) {
+            munmap(current->mapping, current->mapped_size);
+        } else {
+            free(current);
+        }
         current = previous;
     }
     free(arena);
@@ -58,12 +65,40 @@ static size_t padding(const char *address, size_t alignment) {
     return (size_t)(-(uintptr_t)address) & (alignment - 1);
 }
 
-// A shared block is zeroed piece by piece, so that its unused pages are never touched.
+// Huge pages spare a large model most of its page faults and address translations.
+static block *map_block(size_t size) {
+    size += HUGE_PAGE;
+    char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    checked(mapping == MAP_FAILED ? NULL : mapping);
+#ifdef MADV_HUGEPAGE
+    (void)madvise(mapping, size, MADV_HUGEPAGE);
+#endif
+    block *mapped = (block *)(mapping + padding(mapping, HUGE_PAGE));
+    *mapped = (block){.mapping = mapping, .mapped_size = size};
+    return mapped;
+}
+
+static bool is_mapped(size_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    return size == SIZE_MAX; // the sanitizer watches only the heap
+#else
+    return size >= LEAST_MAPPED_BLOCK;
+#endif
+}
+
+// A shared block from the heap is zeroed piece by piece, so that its unused pages are never touched.
 static char *add_block(trn_arena *arena, size_t size, bool is_shared) {
-    size += sizeof(block) + CACHE_LINE;
-    block *added = checked(is_shared ? malloc(size) : calloc(1, size));
+    size_t whole = size + sizeof(block) + CACHE_LINE;
+    block *added = NULL;
+    if (is_mapped(size)) {
+        added = map_block(whole);
+    } else {
+        added = checked(is_shared ? malloc(whole) : calloc(1, whole));
+        added->mapping = NULL;
+    }
     added->previous = arena->blocks;
     arena->blocks = added;
+    arena->total += size;
     char *start = (char *)(added + 1);
     return start + padding(start, CACHE_LINE);
 }
@@ -73,29 +108,31 @@ void *trn_allocate(trn_arena *arena, size_t count, size_t size) {
 #ifdef __SANITIZE_ADDRESS__
     // A block of its own, ending where the array ends, lets the sanitizer see an overrun.
     if (size % CACHE_LINE != 0) {
-        block *alone = checked(calloc(1, bytes + sizeof(max_align_t)));
+        enum { HEAD = 2 * sizeof(max_align_t) };
+        block *alone = checked(calloc(1, HEAD + bytes));
         alone->previous = arena->blocks;
         arena->blocks = alone;
-        return (char *)alone + sizeof(max_align_t);
+        return (char *)alone + HEAD;
     }
 #endif
-    if (bytes > arena->block_size / 4) {
-        return add_block(arena, bytes, false);
-    }
     // A type's alignment divides its size: take the lowest set bit.
     size_t alignment = (size | CACHE_LINE) & -(size | CACHE_LINE);
     if (!arena->next || padding(arena->next, alignment) + bytes > arena->left) {
-        if (arena->next && arena->block_size < LARGEST_BLOCK) {
-            arena->block_size *= 2;
+        size_t block_size = arena->total < FIRST_BLOCK     ? FIRST_BLOCK
+                            : arena->total < LARGEST_BLOCK ? arena->total
+                                                           : LARGEST_BLOCK;
+        if (bytes > block_size / 4) {
+            return add_block(arena, bytes, false);
         }
-        arena->next = add_block(arena, arena->block_size, true);
-        arena->left = arena->block_size;
+        arena->next = add_block(arena, block_size, true);
+        arena->left = block_size;
+        arena->is_zeroed = is_mapped(block_size);
     }
     size_t skipped = padding(arena->next, alignment);
     char *memory = arena->next + skipped;
     arena->next = memory + bytes;
     arena->left -= skipped + bytes;
-    return memset(memory, 0, bytes);
+    return arena->is_zeroed ? memory : memset(memory, 0, bytes);
 }
 
 double *trn_copy_matrix(trn_arena *arena, const double *matrix, int rows, int columns) {

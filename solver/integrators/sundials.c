@@ -1,9 +1,10 @@
 #include "solver/integrators/sundials.h"
 
+#include "elements/formula/lanes.h"
 #include "solver/algebra/arrays.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stddef.h>
 #include <string.h>
 
 enum { PADDING = 16, MOST_TERMS = 32 };
@@ -63,19 +64,22 @@ static double norm(N_Vector x, N_Vector weights) {
     return largest < 1e30 ? largest : 1e30;
 }
 
-static N_Vector with_data(N_Vector vector) {
-    size_t bytes = sizeof(double) * (size_t)length_of(vector);
-    NV_DATA_S(vector) = aligned_alloc(64, bytes);
-    if (!NV_DATA_S(vector)) {
-        abort();
-    }
-    memset(NV_DATA_S(vector), 0, bytes);
-    NV_OWN_DATA_S(vector) = SUNTRUE;
+// The entries follow the arena that they are in, so that a clone finds it.
+typedef struct {
+    trn_arena *arena;
+    trn_lanes entries[];
+} vector_data;
+
+static N_Vector with_data(N_Vector vector, trn_arena *arena) {
+    vector_data *data = (vector_data *)TRN_NEW(arena, trn_lanes, 1 + length_of(vector) / TRN_LANES);
+    data->arena = arena;
+    NV_DATA_S(vector) = (double *)data->entries;
     return vector;
 }
 
 static N_Vector clone(N_Vector model) {
-    return with_data(N_VCloneEmpty_Serial(model));
+    const vector_data *data = (const vector_data *)((const char *)NV_DATA_S(model) - offsetof(vector_data, entries));
+    return with_data(N_VCloneEmpty_Serial(model), data->arena);
 }
 
 static void release_vector(void *vector) {
@@ -83,7 +87,7 @@ static void release_vector(void *vector) {
 }
 
 N_Vector trn_new_vector(trn_arena *arena, SUNContext context, int length) {
-    N_Vector vector = with_data(N_VNewEmpty_Serial((sunindextype)(length / PADDING + 1) * PADDING, context));
+    N_Vector vector = with_data(N_VNewEmpty_Serial((sunindextype)(length / PADDING + 1) * PADDING, context), arena);
     vector->ops->nvclone = clone;
     vector->ops->nvlinearcombination = linear_combination;
     vector->ops->nvlinearsum = linear_sum;

@@ -86,7 +86,8 @@ static double factor_loops(trn_system *system, double softness) {
 
 // Far from 0, with no pattern that a symmetric mechanism could cancel.
 static double scattered(int k) {
-    return 1 + fmod(0.618033988749895 * k * k, 1);
+    double turns = 0.618033988749895 * k * k;
+    return 1 + (turns - floor(turns));
 }
 
 // Inverse iteration leaves a combination of all the reactions that load nothing.

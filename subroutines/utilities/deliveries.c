@@ -12,10 +12,6 @@ static trn_delivery *delivery_for(const char *utility, const char *reader, int i
     return call->delivery;
 }
 
-static double *copy_of(trn_arena *arena, const double *numbers, size_t count) {
-    return memcpy(TRN_NEW(arena, double, count), numbers, count * sizeof(double));
-}
-
 static bool is_sane_size(const char *utility, int rows, int columns) {
     return (rows >= 1 && columns >= 1 && (double)rows * columns <= 1e8) ||
            !trn_refuse_utility("%s was given the sizes %d and %d; check them", utility, columns, rows);
@@ -28,9 +24,9 @@ void c_put_spline(int id, int nx, int nz, const double *x, const double *y, cons
     if (spline && !*errflg) {
         spline->rows = rows;
         spline->columns = nx;
-        spline->x = copy_of(spline->arena, x, (size_t)nx);
-        spline->z = copy_of(spline->arena, rows > 1 ? z : (double[]){0}, (size_t)rows);
-        spline->values = copy_of(spline->arena, y, (size_t)nx * (size_t)rows);
+        spline->x = trn_copy_matrix(spline->arena, x, 1, nx);
+        spline->z = trn_copy_matrix(spline->arena, rows > 1 ? z : (double[]){0}, 1, rows);
+        spline->values = trn_copy_matrix(spline->arena, y, rows, nx);
         spline->is_delivered = true;
     }
 }
@@ -65,7 +61,7 @@ void c_put_marker(int id, const double *origin, int angle_type, const double *an
         status = trn_refuse_utility("PUT_MARKER has no angle type %d; use 0 to 3", angle_type);
     }
     if (marker && status == 0) {
-        marker->values = copy_of(marker->arena, pose, 12);
+        marker->values = trn_copy_matrix(marker->arena, pose, 4, 3);
         marker->is_delivered = true;
     }
     if (errflg) {
@@ -99,41 +95,4 @@ void c_ucovar(int id, int nparts, const int *parts, int nvars, const int *vars) 
 void c_ucomar(int id, int nmars, const int *markers, int nvars, const int *vars) {
     (void)id;
     declare_coordinates("UCOMAR", nmars, markers, nvars, vars);
-}
-
-// ---- Hints. Told that no partials are needed, a routine skips them; any that come all the same are dropped. ----
-
-void c_adams_needs_partials(int *flag) {
-    *flag = 0;
-}
-
-void c_syspar(const char *name, const int *ipar, int nsize, const double *partials, int count, int *errflg) {
-    (void)name, (void)ipar, (void)nsize, (void)partials, (void)count;
-    *errflg = 0;
-}
-
-#define DEFINE_PARTIAL_HINTS(name)                                                                                     \
-    void c_gsepar_##name(const double *partials, int size) {                                                           \
-        (void)partials, (void)size;                                                                                    \
-    }                                                                                                                  \
-    void c_gsemap_##name(int row, int column) {                                                                        \
-        (void)row, (void)column;                                                                                       \
-    }
-DEFINE_PARTIAL_HINTS(x)
-DEFINE_PARTIAL_HINTS(xdot)
-DEFINE_PARTIAL_HINTS(u)
-
-void c_adams_declare_threadsafe(void) {
-}
-
-void c_adams_smp_group(int group) {
-    (void)group;
-}
-
-void c_get_thread_index(int *index) {
-    *index = 0;
-}
-
-void c_get_nthread(int *count) {
-    *count = 1;
 }

@@ -106,3 +106,13 @@ void trn_report(trn_messages *messages, trn_severity severity, const trn_record 
     trn_report_list(messages, severity, record, attribute, format, arguments);
     va_end(arguments);
 }
+
+void trn_report_line(trn_messages *messages, trn_severity severity, const trn_record *record, int line,
+                     const char *format, ...) {
+    trn_record placed = *record;
+    placed.line = line > 0 ? line : record->line;
+    va_list arguments;
+    va_start(arguments, format);
+    trn_report_list(messages, severity, &placed, NULL, format, arguments);
+    va_end(arguments);
+}

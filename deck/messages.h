@@ -38,6 +38,10 @@ void trn_report(trn_messages *messages, trn_severity severity, const trn_record 
 void trn_report_list(trn_messages *messages, trn_severity severity, const trn_record *record, const char *attribute,
                      const char *format, va_list arguments) TRN_PRINTF(5, 0);
 
+// About `record`, at a line of its file.
+void trn_report_line(trn_messages *messages, trn_severity severity, const trn_record *record, int line,
+                     const char *format, ...) TRN_PRINTF(5, 6);
+
 // "FILE:LINE: error: text", with no line end.
 const char *trn_message_line(trn_arena *arena, const trn_message *message);
 

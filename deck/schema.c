@@ -1,7 +1,5 @@
 #include "deck/schema.h"
 
-#include "deck/words.h"
-
 const trn_attribute *trn_schema_attribute(const trn_schema *schema, const char *name) {
     const trn_attribute *aliased = NULL;
     for (int k = 0; k < TRN_SCHEMA_TABLES; k++) {

@@ -2,7 +2,7 @@
 #ifndef TRN_DECK_SCHEMA_H
 #define TRN_DECK_SCHEMA_H
 
-#include <stdbool.h>
+#include "deck/words.h"
 
 typedef enum {
     TRN_REAL,
@@ -68,8 +68,5 @@ typedef struct trn_schema {
 
 // By name or alias, in any letter case. NULL if there is none.
 const trn_attribute *trn_schema_attribute(const trn_schema *schema, const char *name);
-
-// Whether `word` is in a list separated by blanks or bars, in any letter case. The list may be NULL.
-bool trn_word_in(const char *word, const char *list);
 
 #endif

@@ -21,6 +21,30 @@ int trn_count_lines(const char *start, const char *end) {
     return count;
 }
 
+const char *trn_without_comments(trn_arena *arena, const char *text) {
+    if (!strchr(text, '!')) {
+        return text;
+    }
+    char *copy = trn_copy_text(arena, text, strlen(text));
+    for (char *at = strchr(copy, '!'); at; at = strchr(at, '!')) {
+        memset(at, ' ', strcspn(at, "\n"));
+    }
+    return copy;
+}
+
+const int *trn_lines_of_numbers(trn_arena *arena, const char *text, int first_line, int count) {
+    int *lines = TRN_NEW(arena, int, count + 1);
+    const char *at = trn_without_comments(arena, text);
+    for (int k = 0, line = first_line; k < count; k++) {
+        for (; *at == ',' || trn_is_blank(*at); at++) {
+            line += *at == '\n';
+        }
+        lines[k] = line;
+        at += strcspn(at, ", \t\r\n");
+    }
+    return lines;
+}
+
 int trn_character_length(const char *text) {
     const unsigned char *bytes = (const unsigned char *)text;
     if (bytes[0] < 0x80) {
@@ -183,7 +207,7 @@ static int read_all(trn_arena *arena, int file, trn_file_text *text) {
     return EFBIG;
 }
 
-trn_file_text trn_read_text(trn_arena *arena, const char *path, trn_messages *messages) {
+trn_file_text trn_read_bytes(trn_arena *arena, const char *path, trn_messages *messages) {
     trn_file_text text = {0};
     int file = open(path, O_RDONLY | O_CLOEXEC);
     int fault = file < 0 ? errno : read_all(arena, file, &text);
@@ -197,7 +221,12 @@ trn_file_text trn_read_text(trn_arena *arena, const char *path, trn_messages *me
         trn_report_at(messages, TRN_ERROR, path, 0, "the file cannot be read (%s); check its name and permissions",
                       strerror(fault));
     } else {
-        return decode(arena, text, path, messages);
+        return text;
     }
     return (trn_file_text){0};
+}
+
+trn_file_text trn_read_text(trn_arena *arena, const char *path, trn_messages *messages) {
+    trn_file_text text = trn_read_bytes(arena, path, messages);
+    return text.bytes ? decode(arena, text, path, messages) : text;
 }

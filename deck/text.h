@@ -15,6 +15,13 @@ trn_file_text trn_read_text(trn_arena *arena, const char *path, trn_messages *me
 trn_file_text trn_decode_text(trn_arena *arena, const char *bytes, size_t length, const char *path,
                               trn_messages *messages);
 
+// A file as it is, with a zero byte after it.
+trn_file_text trn_read_bytes(trn_arena *arena, const char *path, trn_messages *messages);
+
+// For a table in an element's text. Comments, from ! to the line's end, become blanks, so every number keeps its line.
+const char *trn_without_comments(trn_arena *arena, const char *text);
+const int *trn_lines_of_numbers(trn_arena *arena, const char *text, int first_line, int count); // [count]
+
 int trn_count_lines(const char *start, const char *end); // the line ends between the two
 
 // The length of the UTF-8 character at `text`, or 0 if the bytes are not one.

@@ -15,16 +15,6 @@ typedef struct {
     bool warned;
 } verdict;
 
-void trn_report_line(trn_messages *messages, trn_severity severity, const trn_record *record, int line,
-                     const char *format, ...) {
-    trn_record placed = *record;
-    placed.line = line > 0 ? line : record->line;
-    va_list arguments;
-    va_start(arguments, format);
-    trn_report_list(messages, severity, &placed, NULL, format, arguments);
-    va_end(arguments);
-}
-
 static bool starts_with_any(const char *text, const char *prefixes) {
     for (trn_span prefix; trn_next_word(&prefixes, &prefix);) {
         size_t same = 0;

@@ -16,8 +16,4 @@ const trn_attribute *trn_judge_unknown_attribute(trn_deck *deck, const trn_recor
 // The attribute of which `name` looks like a misspelling, or NULL.
 const trn_attribute *trn_suggest_attribute(trn_deck *deck, const trn_record *record, const char *name);
 
-// About `record`, at a line of its file.
-void trn_report_line(trn_messages *messages, trn_severity severity, const trn_record *record, int line,
-                     const char *format, ...) TRN_PRINTF(5, 6);
-
 #endif

@@ -1,7 +1,5 @@
 #include "deck/words.h"
 
-#include "deck/schema.h"
-
 #include <string.h>
 
 enum { LONGEST_NAME = 63, SHORTEST_WITH_ONE_SLIP = 3, SHORTEST_WITH_TWO_SLIPS = 8 };
@@ -28,6 +26,31 @@ char *trn_copy_upper(trn_arena *arena, const char *text, size_t length) {
         copy[k] = trn_upper(text[k]);
     }
     return copy;
+}
+
+void trn_append_text(trn_arena *arena, trn_text_buffer *buffer, const char *text, size_t length) {
+    for (size_t k = 0; k < length; k++) {
+        TRN_APPEND(arena, *buffer, text[k]);
+    }
+    TRN_APPEND(arena, *buffer, '\0');
+    buffer->count--;
+}
+
+void trn_add_once(trn_arena *arena, trn_words *list, const char *text) {
+    for (int k = 0; k < list->count; k++) {
+        if (strcmp(list->items[k], text) == 0) {
+            return;
+        }
+    }
+    TRN_APPEND(arena, *list, text);
+}
+
+const char *trn_joined(trn_arena *arena, const trn_words *list) {
+    const char *text = "";
+    for (int k = 0; k < list->count; k++) {
+        text = trn_format(arena, "%s%s%s", text, k > 0 ? ", " : "", list->items[k]);
+    }
+    return text;
 }
 
 bool trn_next_word(const char **list, trn_span *word) {

@@ -1,6 +1,5 @@
 #include "subroutines/compile.h"
 
-#include "deck/schema.h"
 #include "subroutines/files.h"
 #include "subroutines/fortran_unit.h"
 

@@ -2,11 +2,7 @@
 #ifndef TRN_SUBROUTINES_COMPILE_H
 #define TRN_SUBROUTINES_COMPILE_H
 
-#include "deck/arena.h"
-
-#include <stdbool.h>
-
-typedef TRN_LIST(const char *) trn_words;
+#include "deck/words.h"
 
 typedef struct {
     trn_words files;          // sources, and objects or libraries to link with

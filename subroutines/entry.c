@@ -75,22 +75,14 @@ static char *in_lower_case(trn_arena *arena, const char *name) {
     return copy;
 }
 
-typedef TRN_LIST(const char *) spellings;
-
-static void add_spelling(trn_arena *arena, spellings *list, const char *name) {
-    if (!name) {
-        return;
+static void add_spelling(trn_arena *arena, trn_words *list, const char *name) {
+    if (name) {
+        trn_add_once(arena, list, name);
     }
-    for (int k = 0; k < list->count; k++) {
-        if (strcmp(list->items[k], name) == 0) {
-            return;
-        }
-    }
-    TRN_APPEND(arena, *list, name);
 }
 
-static spellings spellings_of(trn_arena *arena, const trn_standard *standard, const char *name, bool is_adams) {
-    spellings list = {0};
+static trn_words spellings_of(trn_arena *arena, const trn_standard *standard, const char *name, bool is_adams) {
+    trn_words list = {0};
     const char *base = name ? name : standard->name;
     const char *lower = in_lower_case(arena, base);
     add_spelling(arena, &list, !name && is_adams ? standard->struct_name : NULL);
@@ -180,7 +172,7 @@ trn_entry *trn_find_entry(trn_arena *arena, trn_library *library, const trn_stan
 
     // Exported decks write out the standard name, which then means the same as none.
     name = name && strcmp(name, standard->name) == 0 && !is_adams ? NULL : name;
-    spellings list = spellings_of(arena, standard, name, is_adams);
+    trn_words list = spellings_of(arena, standard, name, is_adams);
     for (int k = 0; k < list.count; k++) {
         if (try_spelling(arena, entry, list.items[k], !name)) {
             *fault = check_entry(arena, entry);
@@ -193,11 +185,8 @@ trn_entry *trn_find_entry(trn_arena *arena, trn_library *library, const trn_stan
 const char *trn_missing_entry_text(trn_arena *arena, const trn_library *library, const trn_standard *standard,
                                    const char *name, bool is_adams) {
     enum { MOST_LISTED = 12 };
-    spellings list = spellings_of(arena, standard, name, is_adams);
-    const char *tried = list.items[0];
-    for (int k = 1; k < list.count; k++) {
-        tried = trn_format(arena, "%s, %s", tried, list.items[k]);
-    }
+    trn_words list = spellings_of(arena, standard, name, is_adams);
+    const char *tried = trn_joined(arena, &list);
     const char *offered = "";
     for (int k = 0, listed = 0; k < library->symbols.count && listed <= MOST_LISTED; k++) {
         const char *symbol = source_name(arena, library->symbols.items[k]);

@@ -3,8 +3,6 @@
 #include "subroutines/files.h"
 #include "subroutines/library.h"
 
-#include "deck/schema.h"
-
 #include <dirent.h>
 #include <elf.h>
 #include <stdio.h>
@@ -12,18 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-typedef TRN_LIST(const char *) texts;
-
-static void add_once(trn_arena *arena, texts *list, const char *text) {
-    for (int k = 0; k < list->count; k++) {
-        if (strcmp(list->items[k], text) == 0) {
-            return;
-        }
-    }
-    TRN_APPEND(arena, *list, text);
-}
-
-static void add_folders_of(trn_arena *arena, texts *folders, const char *variable) {
+static void add_folders_of(trn_arena *arena, trn_words *folders, const char *variable) {
     for (const char *rest = getenv(variable); rest && *rest;) {
         rest += strspn(rest, " ;:");
         size_t length = strcspn(rest, ";:");
@@ -32,27 +19,27 @@ static void add_folders_of(trn_arena *arena, texts *folders, const char *variabl
             trimmed--;
         }
         if (trimmed > 0) {
-            add_once(arena, folders, trn_copy_text(arena, rest, trimmed));
+            trn_add_once(arena, folders, trn_copy_text(arena, rest, trimmed));
         }
         rest += length;
     }
 }
 
 // A path that begins with a slash is taken as it is. Any other is tried in each folder, and then its base name is.
-static texts folders_for(trn_arena *arena, const char *path, bool is_absolute, const trn_library_search *search) {
-    texts folders = {0};
+static trn_words folders_for(trn_arena *arena, const char *path, bool is_absolute, const trn_library_search *search) {
+    trn_words folders = {0};
     const char *inner = trn_path_folder(arena, path);
     if (is_absolute) {
-        add_once(arena, &folders, inner);
+        trn_add_once(arena, &folders, inner);
         return folders;
     }
-    texts roots = {0};
+    trn_words roots = {0};
     if (search->from_command_line) {
-        add_once(arena, &roots, ".");
+        trn_add_once(arena, &roots, ".");
     }
-    add_once(arena, &roots, *search->deck_folder ? search->deck_folder : ".");
+    trn_add_once(arena, &roots, *search->deck_folder ? search->deck_folder : ".");
     for (const char *const *folder = search->folders; folder && *folder; folder++) {
-        add_once(arena, &roots, *folder);
+        trn_add_once(arena, &roots, *folder);
     }
     const char *variables[] = {"NUSOL_DLL_DIR", "MS_USERDLL_DIR", "MDI_USER_PLUGIN_DIR", "LD_LIBRARY_PATH"};
     for (int k = 0; k < TRN_COUNT(variables); k++) {
@@ -60,10 +47,10 @@ static texts folders_for(trn_arena *arena, const char *path, bool is_absolute, c
     }
     bool has_inner = strcmp(inner, ".") != 0 && inner[0] != '/' && inner[1] != ':';
     for (int k = 0; has_inner && k < roots.count; k++) {
-        add_once(arena, &folders, trn_format(arena, "%s/%s", roots.items[k], inner));
+        trn_add_once(arena, &folders, trn_format(arena, "%s/%s", roots.items[k], inner));
     }
     for (int k = 0; k < roots.count; k++) {
-        add_once(arena, &folders, roots.items[k]);
+        trn_add_once(arena, &folders, roots.items[k]);
     }
     return folders;
 }
@@ -73,21 +60,21 @@ static const char *stem_of(trn_arena *arena, const char *base) {
     return trn_word_in(extension, ".so .dll .dylib") ? trn_copy_text(arena, base, (size_t)(extension - base)) : base;
 }
 
-static texts library_names(trn_arena *arena, const char *base) {
-    texts names = {0};
+static trn_words library_names(trn_arena *arena, const char *base) {
+    trn_words names = {0};
     if (!trn_is_source(base)) {
-        add_once(arena, &names, trn_format(arena, "%s.so", stem_of(arena, base)));
-        add_once(arena, &names, trn_format(arena, "lib%s.so", stem_of(arena, base)));
+        trn_add_once(arena, &names, trn_format(arena, "%s.so", stem_of(arena, base)));
+        trn_add_once(arena, &names, trn_format(arena, "lib%s.so", stem_of(arena, base)));
     }
-    add_once(arena, &names, base);
+    trn_add_once(arena, &names, base);
     return names;
 }
 
-static texts source_names(trn_arena *arena, const char *base) {
+static trn_words source_names(trn_arena *arena, const char *base) {
     const char *extensions[] = {".c", ".cpp", ".cxx", ".cc", ".f", ".for", ".f90"};
-    texts names = {0};
+    trn_words names = {0};
     for (int k = 0; k < TRN_COUNT(extensions); k++) {
-        add_once(arena, &names, trn_format(arena, "%s%s", stem_of(arena, base), extensions[k]));
+        trn_add_once(arena, &names, trn_format(arena, "%s%s", stem_of(arena, base), extensions[k]));
     }
     return names;
 }
@@ -125,7 +112,7 @@ static const char *find_in_any_case(trn_arena *arena, const char *folder, const 
     return found;
 }
 
-static const char *find_among(trn_arena *arena, const texts *folders, const texts *names) {
+static const char *find_among(trn_arena *arena, const trn_words *folders, const trn_words *names) {
     for (int f = 0; f < folders->count; f++) {
         for (int k = 0; k < 2 * names->count; k++) {
             const char *name = names->items[k % names->count];
@@ -139,15 +126,7 @@ static const char *find_among(trn_arena *arena, const texts *folders, const text
     return NULL;
 }
 
-static const char *joined(trn_arena *arena, const texts *list) {
-    const char *text = list->items[0];
-    for (int k = 1; k < list->count; k++) {
-        text = trn_format(arena, "%s, %s", text, list->items[k]);
-    }
-    return text;
-}
-
-static const char *remedy(trn_arena *arena, const texts *folders, const char *base, const char *source) {
+static const char *remedy(trn_arena *arena, const trn_words *folders, const char *base, const char *source) {
     const char *stem = stem_of(arena, base);
     if (source) {
         return trn_format(arena, "build it with `trunnion compile %s -o %s.so`, or name the source", source, stem);
@@ -168,20 +147,20 @@ const char *trn_locate_library(trn_arena *arena, const char *name, const trn_lib
         *letter = '/';
     }
     const char *base = trn_path_base(path);
-    texts folders = folders_for(arena, path, name[0] == '/', search);
-    texts names = library_names(arena, base);
+    trn_words folders = folders_for(arena, path, name[0] == '/', search);
+    trn_words names = library_names(arena, base);
     const char *found = find_among(arena, &folders, &names);
     if (found) {
         return found;
     }
 
     // A source stands in for a library, unless the deck asks for the .so itself.
-    texts sources = source_names(arena, base);
+    trn_words sources = source_names(arena, base);
     const char *source = find_among(arena, &folders, &sources);
     if (source && strcmp(trn_path_extension(base), ".so") != 0) {
         return source;
     }
     *fault = trn_format(arena, "the library \"%s\" was not found (looked for %s in %s); %s", name,
-                        joined(arena, &names), joined(arena, &folders), remedy(arena, &folders, base, source));
+                        trn_joined(arena, &names), trn_joined(arena, &folders), remedy(arena, &folders, base, source));
     return NULL;
 }

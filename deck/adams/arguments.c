@@ -106,14 +106,16 @@ static const char *expression_end(const cursor *c) {
     int depth = 0;
     char last = '(';
     const char *at = c->at;
+    const char *judged = at; // a run of separators is looked past only once
     for (; *at && *at != '\\'; at++) {
         depth += (*at == '(') - (*at == ')');
         if (*at == ',' || *at == TRN_ADAMS_BREAK) {
             keyword next = keyword_at(trn_skip_blanks(at + 1));
             bool is_complete = depth <= 0 && (trn_is_name_part(last) || last == ')' || last == '.');
-            if (next.value || (is_complete && argument_follows(c, at))) {
+            if (next.value || (is_complete && at >= judged && argument_follows(c, at))) {
                 break;
             }
+            judged = at >= judged ? at + strspn(at, SEPARATORS) : judged;
         }
         if (!trn_is_blank(*at) && *at != TRN_ADAMS_BREAK) {
             last = *at;
@@ -148,7 +150,7 @@ static void take_numbers(cursor *c, trn_adams_argument *argument) {
     trn_arena *arena = c->statement->reader->scratch;
     trn_span name = trn_adams_first_name(argument->parameter->names);
     TRN_LIST(double) values = {0};
-    TRN_LIST(char) text = {0};
+    trn_text_buffer text = {0};
     for (;;) {
         const char *item = c->at + strspn(c->at, SEPARATORS);
         if (!*item || (trn_is_letter(*item) && (values.count > 0 || keyword_at(item).value))) {
@@ -165,15 +167,14 @@ static void take_numbers(cursor *c, trn_adams_argument *argument) {
             trn_adams_fault(c->statement, &place, "in %.*s, a value is missing between two commas; write it out",
                             (int)name.length, name.start);
         }
+        const char *digits = without_leading_zeros(item);
+        trn_append_text(arena, &text, " ", values.count > 0);
+        trn_append_text(arena, &text, digits, (size_t)(end - digits));
         TRN_APPEND(arena, values, value);
-        for (const char *digit = without_leading_zeros(item); digit < end; digit++) {
-            TRN_APPEND(arena, text, *digit);
-        }
-        TRN_APPEND(arena, text, ' ');
         c->at = end;
     }
     argument->numbers = (trn_numbers){values.items, values.count};
-    argument->text = trn_copy_text(arena, text.items, (size_t)(text.count ? text.count - 1 : 0));
+    argument->text = text.items ? text.items : "";
 }
 
 static void take_value(cursor *c, trn_adams_argument *argument) {
@@ -294,7 +295,8 @@ void trn_adams_parse_arguments(trn_adams_statement *statement) {
 }
 
 bool trn_adams_is(const trn_adams_argument *argument, const char *name) {
-    return trn_span_is(trn_adams_first_name(argument->parameter->names), name);
+    const char *names = argument->parameter->names;
+    return *names == *name && trn_span_is(trn_adams_first_name(names), name);
 }
 
 const trn_adams_argument *trn_adams_given(const trn_adams_statement *statement, const char *name) {

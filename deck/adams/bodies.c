@@ -247,10 +247,21 @@ static void place_on_body(trn_adams_statement *statement) {
     }
 }
 
-static double coordinate_of(const trn_record *marker, const char *name) {
+static double number_in(const trn_record *marker, const char *name) {
     const trn_field *field = marker ? trn_field_of(marker, name) : NULL;
     double value = 0;
     return field && trn_parse_real(field->text, &value) ? value : 0;
+}
+
+static void keep_on_body(trn_adams_statement *command) {
+    const trn_record *marker = trn_adams_element(command->reader, "Reference_Marker", command->id);
+    for (int k = 0; marker && k < command->arguments.count; k++) {
+        const trn_adams_argument *named = &command->arguments.items[k];
+        if (trn_word_in("body_id", named->parameter->target) &&
+            named->numbers.items[0] != number_in(marker, "body_id")) {
+            trn_adams_fault(command, named, "a command cannot move it to another part; add a marker to that part");
+        }
+    }
 }
 
 static void finish_marker(trn_adams_statement *statement) {
@@ -259,11 +270,12 @@ static void finish_marker(trn_adams_statement *statement) {
     if (!statement->is_command) {
         place_on_body(statement);
     } else {
+        keep_on_body(statement);
         void **moved = trn_map_place(&reader->marker_origins, reader->scratch, &statement->id, sizeof statement->id);
         *moved = trn_adams_given(statement, "QP") ? statement->record : *moved;
         placed = *moved ? *moved : trn_adams_element(reader, "Reference_Marker", statement->id);
     }
-    vector origin = {coordinate_of(placed, "pos_x"), coordinate_of(placed, "pos_y"), coordinate_of(placed, "pos_z")};
+    vector origin = {number_in(placed, "pos_x"), number_in(placed, "pos_y"), number_in(placed, "pos_z")};
     set_orientation(statement, statement->record, origin, "ZP", "XP");
 }
 

@@ -70,18 +70,17 @@ static const trn_adams_parameter simulate[] = {
 static const char *list_members(const trn_adams_statement *statement, const trn_adams_form *form, double first,
                                 double last) {
     const trn_adams_reader *reader = statement->reader;
-    TRN_LIST(char) ids = {0};
+    trn_text_buffer ids = {0};
     for (int k = 0; k < reader->model->elements.count; k++) {
         const trn_record *record = reader->model->elements.items[k];
         const trn_field *type = strcmp(record->tag, form->tag) == 0 ? trn_field_of(record, "type") : NULL;
         int id = record->id % TRN_ADAMS_ID_STEP;
         if (type && trn_same_word(type->text, strchr(form->fixed, '=') + 1) && id >= first && id <= last) {
-            for (const char *digit = trn_format(reader->scratch, " %d", record->id); *digit; digit++) {
-                TRN_APPEND(reader->scratch, ids, *digit);
-            }
+            const char *item = trn_format(reader->scratch, "%s%d", ids.count ? " " : "", record->id);
+            trn_append_text(reader->scratch, &ids, item, strlen(item));
         }
     }
-    return ids.count ? trn_copy_text(reader->scratch, ids.items + 1, (size_t)ids.count - 1) : NULL;
+    return ids.items;
 }
 
 static void choose_elements(trn_adams_statement *statement, const trn_adams_form *form) {
@@ -95,11 +94,14 @@ static void choose_elements(trn_adams_statement *statement, const trn_adams_form
         trn_adams_set_number(statement, record, "element_id",
                              trn_is_whole(id) ? trn_adams_record_id(statement->reader, form, (int)id) : id);
     }
+    if (ids && !range) {
+        return;
+    }
     bool shares_kind = form->fixed && trn_starts_with(form->fixed, "type=");
     const char *members = !shares_kind ? NULL
                           : range      ? list_members(statement, form, range->numbers.items[0], range->numbers.items[1])
                                        : list_members(statement, form, 0, TRN_ADAMS_ID_STEP);
-    if ((ids && !range) || (shares_kind && !members)) {
+    if (shares_kind && !members) {
         return;
     }
     trn_record *record = trn_adams_add(statement, tag, 0);
@@ -112,15 +114,19 @@ static void choose_elements(trn_adams_statement *statement, const trn_adams_form
 static void finish_switch(trn_adams_statement *statement) {
     statement->record = NULL;
     int count = 0;
+    bool has_unknown = false;
     for (int k = 0; k < statement->arguments.count; k++) {
         const trn_adams_parameter *row = statement->arguments.items[k].parameter;
         if (row->type == TRN_ADAMS_FLAG) {
             choose_elements(statement, trn_adams_form_named(trn_adams_first_name(row->names)));
         }
+        has_unknown |= !*row->names;
         count += row->type == TRN_ADAMS_FLAG || trn_adams_is(&statement->arguments.items[k], "REQUEST");
     }
     if (count == 0) {
         trn_adams_fault(statement, NULL, "it names nothing that can be switched; give a type such as JOINT or SFORCE");
+    } else if ((statement->id || has_unknown) && !either(statement, "ID", "RANGE")) {
+        trn_adams_fault(statement, NULL, "it is not clear which elements are meant; give ID or RANGE after the type");
     }
 }
 

@@ -10,10 +10,10 @@ static void add_initial_conditions(trn_adams_statement *statement) {
     const char *tag = NULL;
     if (trn_adams_given(statement, "CYLINDRICAL") && !own) {
         tag = "JointInitialvel_Cyl";
-    } else if (trn_adams_given(statement, "REVOLUTE") && !slide) {
+    } else if (trn_adams_given(statement, "REVOLUTE") && !slide && !(own && turn)) {
         tag = "JointInitialvel_Rev";
         own = own ? own : turn;
-    } else if (trn_adams_given(statement, "TRANSLATIONAL") && !turn) {
+    } else if (trn_adams_given(statement, "TRANSLATIONAL") && !turn && !(own && slide)) {
         tag = "JointInitialvel_Trans";
         own = own ? own : slide;
     } else {
@@ -153,7 +153,8 @@ static const trn_adams_parameter gear[] = {
     NUMBERS("JOINTS", "joint1_id joint2_id"), NUMBERS("CV", "cv_marker_id"), {0}};
 
 static void finish_curve(trn_adams_statement *statement) {
-    if (trn_adams_given(statement, "MATRIX") && !trn_adams_given(statement, "CURVE_POINTS")) {
+    if (!statement->is_command && trn_adams_given(statement, "MATRIX") &&
+        !trn_field_of(statement->record, "is_curve_points")) {
         trn_adams_set(statement, statement->record, "is_curve_points", "FALSE");
     }
 }
@@ -162,7 +163,7 @@ static const trn_adams_parameter curve[] = {
     FLAG("OPEN", "is_u_closed=FALSE"),
     FLAG("CLOSED", "is_u_closed=TRUE"),
     FLAG("CURVE_POINTS", "is_curve_points=TRUE"),
-    FLAG("CONTROL_POINTS", NULL),
+    FLAG("CONTROL_POINTS", "is_curve_points=FALSE"),
     NUMBERS("MATRIX", "matrix_id"),
     NUMBERS("ORDER", "order"),
     NUMBERS("MINPAR", "u_start"),

@@ -30,19 +30,10 @@ static const trn_adams_parameter array[] = {
     {0},
 };
 
-typedef TRN_LIST(char) text_buffer;
-
-static void append_number(trn_arena *arena, text_buffer *text, double value, char separator) {
+static void append_number(trn_arena *arena, trn_text_buffer *text, double value, char separator) {
     char digits[TRN_NUMBER_SIZE];
-    for (const char *at = trn_number_text(value, digits); *at; at++) {
-        TRN_APPEND(arena, *text, *at);
-    }
-    TRN_APPEND(arena, *text, separator);
-}
-
-static void set_buffer(trn_adams_statement *statement, text_buffer text) {
-    size_t length = text.count > 0 ? (size_t)text.count - 1 : 0;
-    statement->record->text = trn_copy_text(statement->reader->deck->arena, text.items, length);
+    trn_append_text(arena, text, digits, strlen(trn_number_text(value, digits)));
+    trn_append_text(arena, text, &separator, 1);
 }
 
 static void set_sparse_values(trn_adams_statement *statement, trn_numbers values) {
@@ -52,13 +43,13 @@ static void set_sparse_values(trn_adams_statement *statement, trn_numbers values
         trn_adams_fault(statement, NULL, "a SPARSE matrix needs I and J; give the row and column of each value");
     } else if (trn_adams_has_count(statement, rows, values.count, values.count) &&
                trn_adams_has_count(statement, columns, values.count, values.count)) {
-        text_buffer text = {0};
+        trn_text_buffer text = {0};
         for (int k = 0; k < values.count; k++) {
             append_number(statement->reader->scratch, &text, rows->numbers.items[k], ' ');
             append_number(statement->reader->scratch, &text, columns->numbers.items[k], ' ');
             append_number(statement->reader->scratch, &text, values.items[k], '\n');
         }
-        set_buffer(statement, text);
+        trn_adams_set_text(statement, statement->record, text.items);
         trn_adams_set_number(statement, statement->record, "nval", values.count);
     }
 }
@@ -71,11 +62,15 @@ static void finish_matrix(trn_adams_statement *statement) {
     } else if (!values) {
         trn_adams_fault(statement, trn_adams_given(statement, "FILE"), "%s; list its VALUES in the dataset",
                         trn_adams_given(statement, "FILE") ? "matrix files cannot be read" : "it is empty");
-    } else if (trn_adams_given(statement, "SPARSE")) {
+    } else if (trn_adams_given(statement, "SPARSE") || (statement->is_command && trn_adams_given(statement, "I"))) {
+        trn_adams_set(statement, statement->record, "issparse", "TRUE");
         set_sparse_values(statement, values->numbers);
     } else {
-        trn_adams_set(statement, statement->record, "isroworder", order && *order == 'R' ? "TRUE" : "FALSE");
         trn_adams_set_text(statement, statement->record, values->text);
+        if (order) {
+            trn_adams_set(statement, statement->record, "issparse", "FALSE");
+            trn_adams_set(statement, statement->record, "isroworder", *order == 'R' ? "TRUE" : "FALSE");
+        }
     }
 }
 
@@ -83,7 +78,7 @@ static const trn_adams_parameter matrix[] = {
     NUMBERS("ROWS", "nrow"),
     NUMBERS("COLUMNS", "ncol"),
     BY_HAND(TEXT, "FULL", "isroworder"),
-    FLAG("SPARSE", "issparse=TRUE"),
+    FLAG("SPARSE", NULL),
     BY_HAND(LIST, "I", NULL),
     BY_HAND(LIST, "J", NULL),
     BY_HAND(LIST, "VALUES", NULL),
@@ -109,7 +104,7 @@ static void finish_spline(trn_adams_statement *statement) {
         return;
     }
     int skipped = curves.count > 1;
-    text_buffer text = {0};
+    trn_text_buffer text = {0};
     for (int k = 0; k < curves.count; k++) {
         if (!trn_adams_has_count(statement, curves.items[k], x->numbers.count + skipped, x->numbers.count + skipped)) {
             return;
@@ -125,9 +120,9 @@ static void finish_spline(trn_adams_statement *statement) {
                           k + 1 < curves.count ? ' ' : '\n');
         }
     }
-    set_buffer(statement, text);
+    trn_adams_set_text(statement, statement->record, text.items);
     trn_adams_set_number(statement, statement->record, "num_xy_pair", x->numbers.count);
-    if (skipped) {
+    if (skipped || statement->is_command) {
         trn_adams_set_number(statement, statement->record, "num_z", curves.count);
     }
 }

@@ -66,7 +66,7 @@ static const char *translate_call(trn_adams_statement *statement, const trn_adam
 
 const char *trn_adams_expression(trn_adams_statement *statement, const trn_adams_argument *argument) {
     trn_arena *arena = statement->reader->scratch;
-    TRN_LIST(char) out = {0};
+    trn_text_buffer out = {0};
     for (const char *at = argument->text; *at;) {
         const char *start = at++;
         while (trn_is_name_part(*start) && trn_is_name_part(*at)) {
@@ -77,10 +77,7 @@ const char *trn_adams_expression(trn_adams_statement *statement, const trn_adams
             piece.start = translate_call(statement, argument, trn_copy_text(arena, start, piece.length), &at);
             piece.length = strlen(piece.start);
         }
-        for (size_t k = 0; k < piece.length; k++) {
-            TRN_APPEND(arena, out, piece.start[k]);
-        }
+        trn_append_text(arena, &out, piece.start, piece.length);
     }
-    TRN_APPEND(arena, out, '\0');
-    return out.items;
+    return out.items ? out.items : "";
 }

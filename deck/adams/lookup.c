@@ -23,17 +23,29 @@ const trn_adams_statement *trn_adams_find(const trn_adams_reader *reader, const 
     return find(reader, trn_adams_form_named((trn_span){name, strlen(name)}), id);
 }
 
-const trn_record *trn_adams_element(const trn_adams_reader *reader, const char *tag, int id) {
+typedef struct {
+    int id;
+    char tag[TRN_NAME_SIZE];
+} element_key;
+
+static size_t fill_key(element_key *k, const char *tag, int id) {
+    size_t length = strnlen(tag, sizeof k->tag);
+    k->id = id;
+    memcpy(k->tag, tag, length);
+    return offsetof(element_key, tag) + length;
+}
+
+// Only commands ask, so a dataset's records are filed at the first question.
+const trn_record *trn_adams_element(trn_adams_reader *reader, const char *tag, int id) {
     if (reader->model != reader->deck) {
         return trn_deck_find(reader->model, tag, id);
     }
-    for (int k = 0; k < reader->model->elements.count; k++) {
-        const trn_record *record = reader->model->elements.items[k];
-        if (record->id == id && strcmp(record->tag, tag) == 0) {
-            return record;
-        }
+    element_key k;
+    while (reader->filed_count < reader->deck->elements.count) {
+        trn_record *record = reader->deck->elements.items[reader->filed_count++];
+        *trn_map_place(&reader->elements, reader->scratch, &k, fill_key(&k, record->tag, record->id)) = record;
     }
-    return NULL;
+    return trn_map_get(&reader->elements, &k, fill_key(&k, tag, id));
 }
 
 int trn_adams_record_id(const trn_adams_reader *reader, const trn_adams_form *form, int id) {
@@ -42,7 +54,7 @@ int trn_adams_record_id(const trn_adams_reader *reader, const trn_adams_form *fo
     }
     int moved = id + form->id_steps * TRN_ADAMS_ID_STEP;
     if (reader->model != reader->deck) {
-        return trn_adams_element(reader, form->tag, moved) ? moved : id;
+        return trn_deck_find(reader->model, form->tag, moved) ? moved : id;
     }
     for (const trn_adams_form *const *table = trn_adams_forms; *table; table++) {
         for (const trn_adams_form *other = *table; other->names; other++) {
@@ -56,21 +68,19 @@ int trn_adams_record_id(const trn_adams_reader *reader, const trn_adams_form *fo
 }
 
 static const struct {
-    const char *arguments;
+    const char *argument;
     trn_adams_need need;
 } needs[] = {
-    {"IGEOM JGEOM", TRN_ADAMS_CONTACT_SHAPE},
-    {"MATRICES CASE_MATRIX", TRN_ADAMS_MODAL_MATRIX},
-    {"IFLOAT JFLOAT", TRN_ADAMS_MOVED_MARKER},
+    {"IGEOM", TRN_ADAMS_CONTACT_SHAPE},      {"JGEOM", TRN_ADAMS_CONTACT_SHAPE}, {"MATRICES", TRN_ADAMS_MODAL_MATRIX},
+    {"CASE_MATRIX", TRN_ADAMS_MODAL_MATRIX}, {"IFLOAT", TRN_ADAMS_MOVED_MARKER}, {"JFLOAT", TRN_ADAMS_MOVED_MARKER},
 };
 
 void trn_adams_note_needs(trn_adams_statement *statement) {
-    for (int n = 0; n < statement->arguments.count * TRN_COUNT(needs); n++) {
-        const trn_adams_argument *argument = &statement->arguments.items[n / TRN_COUNT(needs)];
-        bool is_need = trn_word_in(argument->parameter->names, needs[n % TRN_COUNT(needs)].arguments);
-        for (int item = 0; is_need && item < argument->numbers.count; item++) {
+    for (int n = 0; n < TRN_COUNT(needs); n++) {
+        const trn_adams_argument *argument = trn_adams_given(statement, needs[n].argument);
+        for (int item = 0; argument && item < argument->numbers.count; item++) {
             double id = argument->numbers.items[item];
-            key k = {needs[n % TRN_COUNT(needs)].need, trn_is_whole(id) ? (uintptr_t)(int)id : 0};
+            key k = {needs[n].need, trn_is_whole(id) ? (uintptr_t)(int)id : 0};
             *trn_map_place(&statement->reader->needs, statement->reader->scratch, &k, sizeof k) = statement;
         }
     }

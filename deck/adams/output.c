@@ -20,6 +20,21 @@ static const char *text_of(const trn_adams_statement *statement, const char *nam
     return argument ? argument->text : NULL;
 }
 
+static void check_request_form(trn_adams_statement *statement) {
+    bool has_type = false;
+    bool has_function = false;
+    for (int k = 0; k < statement->arguments.count; k++) {
+        has_type |= statement->arguments.items[k].parameter->type == TRN_ADAMS_FLAG;
+        has_function |= statement->arguments.items[k].parameter->type == TRN_ADAMS_EXPRESSION;
+    }
+    if (has_type && has_function) {
+        trn_adams_fault(statement, NULL, "it asks both for markers' results and for functions; make it two requests");
+    } else if (!has_type && !has_function && !statement->is_command) {
+        trn_adams_fault(statement, NULL,
+                        "it asks for nothing; give DISPLACEMENT, VELOCITY, ACCELERATION, FORCE or F1 to F8");
+    }
+}
+
 static void finish_request(trn_adams_statement *statement) {
     const char *names = text_of(statement, "CNAMES");
     if (!names && trn_adams_given(statement, "TITLE")) {
@@ -43,10 +58,7 @@ static void finish_request(trn_adams_statement *statement) {
             trn_adams_measured_marker(statement, argument, (int)argument->numbers.items[0], false);
         }
     }
-    if (!statement->is_command && !trn_field_of(statement->record, "type")) {
-        trn_adams_fault(statement, NULL,
-                        "it asks for nothing; give DISPLACEMENT, VELOCITY, ACCELERATION, FORCE or F1 to F8");
-    }
+    check_request_form(statement);
 }
 
 static const trn_adams_parameter request[] = {

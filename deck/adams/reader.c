@@ -108,9 +108,14 @@ static void read_commands(trn_adams_reader *reader, const char *text, const char
     for (int k = 0; k < statements.count && !reader->has_stopped; k++) {
         trn_adams_statement *statement = statements.items[k];
         statement->is_command = true;
-        if (is_usable(statement) && !is_named(statement, "GRAPHICS")) {
+        if (!is_usable(statement)) {
+            continue;
+        }
+        if (!is_named(statement, "GRAPHICS")) {
             parse(statement);
             trn_adams_translate(statement);
+        } else if (reader->model != reader->deck || trn_adams_is_needed(statement, TRN_ADAMS_CONTACT_SHAPE)) {
+            trn_adams_fault(statement, NULL, "a command cannot change a shape; change it in the dataset");
         }
     }
 }

@@ -68,8 +68,10 @@ typedef struct {
     trn_messages *messages;
     trn_adams_statements dataset;
     trn_map index;          // the dataset's statements, by form and id
+    trn_map elements;       // the first `filed_count` of the deck's, by tag and id
     trn_map needs;          // see trn_adams_note_needs
     trn_map marker_origins; // the command that last moved each marker, by id
+    int filed_count;
     int last_made_id;
     int command_file_count;
     bool has_model, has_stopped;
@@ -156,7 +158,7 @@ bool trn_adams_has_count(trn_adams_statement *statement, const trn_adams_argumen
 void trn_adams_index(trn_adams_statement *statement);
 const trn_adams_statement *trn_adams_find(const trn_adams_reader *reader, const char *name, int id); // or NULL
 int trn_adams_record_id(const trn_adams_reader *reader, const trn_adams_form *form, int id);
-const trn_record *trn_adams_element(const trn_adams_reader *reader, const char *tag, int id); // or NULL
+const trn_record *trn_adams_element(trn_adams_reader *reader, const char *tag, int id); // or NULL
 
 // What one statement needs of another, noted before any is translated.
 typedef enum {

@@ -223,15 +223,14 @@ void trn_adams_require_type(trn_adams_statement *statement) {
     if (statement->is_command || trn_field_of(statement->record, "type")) {
         return;
     }
-    const char *types = "";
+    trn_arena *arena = statement->reader->scratch;
+    trn_words types = {0};
     for (const trn_adams_parameter *row = statement->form->parameters; row->names; row++) {
-        trn_span name = trn_adams_first_name(row->names);
         if (row->type == TRN_ADAMS_FLAG && trn_starts_with(row->target, "type=")) {
-            types = trn_format(statement->reader->scratch, "%s%s%.*s", types, *types ? ", " : "", (int)name.length,
-                               name.start);
+            TRN_APPEND(arena, types, trn_copy_text(arena, row->names, trn_adams_first_name(row->names).length));
         }
     }
-    trn_adams_fault(statement, NULL, "its type is missing; add one of %s", types);
+    trn_adams_fault(statement, NULL, "its type is missing; add one of %s", trn_joined(arena, &types));
 }
 
 // A faulty statement leaves an empty record, so that references to it raise no further faults.

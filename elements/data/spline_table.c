@@ -66,22 +66,6 @@ static void take_rows(source *from, const double *rows, int stride, int first_y)
 
 // ---- From the element's text ----
 
-// The line of each of the text's numbers.
-static const int *lines_of_numbers(const trn_element *element, int count) {
-    int *lines = TRN_NEW(element->arena, int, count);
-    int line = element->record->text_line;
-    const char *at = element->record->text;
-    for (int k = 0; k < count && *at != '\0';) {
-        size_t length = strcspn(at, *at == '!' ? "\n" : " \t\r\n,!");
-        if (length > 0 && *at != '!') {
-            lines[k++] = line;
-        }
-        line += *at == '\n';
-        at += length > 0 ? length : 1;
-    }
-    return lines;
-}
-
 static bool is_written_in_pairs(const int *lines, int count) {
     for (int k = 1; k < count; k++) {
         if ((lines[k] == lines[k - 1]) != (k % 2 == 1)) {
@@ -126,7 +110,8 @@ static bool read_text(source *from) {
         trn_error(element, NULL, "it has no table; list pairs of x and y in its text, or give file_name");
         return false;
     }
-    const int *lines = lines_of_numbers(element, numbers.count);
+    const int *lines =
+        trn_lines_of_numbers(element->arena, element->record->text, element->record->text_line, numbers.count);
     int listed = find_text_sizes(from, lines, numbers.count);
     if (listed < 0) {
         return false;

@@ -9,6 +9,7 @@ enum { USUAL_REFINEMENT = 3, MOST_DOUBLINGS = 2 };
 enum { DISPLAY_SECTORS = 32, CONTACT_SECTORS = TRN_MOST_SECTORS >> MOST_DOUBLINGS };
 enum { DISPLAY_SEGMENTS = 96, CONTACT_SEGMENTS = 4096 };
 enum { ENDS_CLOSED, ENDS_OPEN, ENDS_TOP_ONLY, ENDS_BOTTOM_ONLY };
+static const double least_whole_turn = 359.8; // in degrees; decks round 2 pi to as little as 6.28
 
 // Ids are plain integers and sizes have no range, because a graphic that is only drawn must never stop a run.
 #define ID(attribute_name, other_names, text)                                                                          \
@@ -175,7 +176,8 @@ static void set_frustum(const reading *in, double base_radius, double far_radius
     graphic->end_radii[!base] = far_radius;
     graphic->is_open[base] = ends == ENDS_OPEN || ends == ENDS_TOP_ONLY;
     graphic->is_open[!base] = ends == ENDS_OPEN || ends == ENDS_BOTTOM_ONLY;
-    if (trn_given(in->record, "angle") && fabs(trn_real(in->record, "angle")) < 360 && !in->use.is_for_display) {
+    if (trn_given(in->record, "angle") && fabs(trn_real(in->record, "angle")) < least_whole_turn &&
+        !in->use.is_for_display) {
         FAULT(in, "angle", "a part of a cylinder cannot be touched; use a whole one, or a mesh");
     }
 }

@@ -1,6 +1,6 @@
 // Readers of STL, of OBJ, and of the table in a TriaMesh.
 #include "deck/number.h"
-#include "deck/words.h"
+#include "deck/text.h"
 #include "elements/graphics/mesh.h"
 
 #include <stdint.h>
@@ -262,19 +262,6 @@ trn_mesh_fault trn_parse_obj(trn_arena *arena, const char *text, trn_mesh *mesh)
 
 // ---- TriaMesh ----
 
-// The line of each number, in a text that holds nothing else.
-static const int *lines_of_numbers(trn_arena *arena, const char *text, int line, int count) {
-    int *lines = TRN_NEW(arena, int, count + 1);
-    for (int k = 0; k < count && *text; k++) {
-        for (; *text == ',' || trn_is_blank(*text); text++) {
-            line += *text == '\n';
-        }
-        lines[k] = line;
-        text += strcspn(text, ", \t\n");
-    }
-    return lines;
-}
-
 // Faces count vertices from 1, or from 0 if one of them names vertex 0.
 static void read_table_faces(reader *in, const double *indices, const int *lines, int face_count, trn_mesh *mesh) {
     int base = 1;
@@ -299,11 +286,10 @@ trn_mesh_fault trn_parse_mesh_table(trn_arena *arena, const char *text, int firs
                                     int face_count, trn_mesh *mesh) {
     reader in = {.arena = arena, .line = first_line};
     trn_numbers numbers;
+    text = trn_without_comments(arena, text);
     const char *bad = trn_parse_numbers(arena, text, false, &numbers);
     if (bad) {
-        for (const char *at = text; at < bad; at++) {
-            in.line += *at == '\n';
-        }
+        in.line += trn_count_lines(text, bad);
         fail(&in, "\"%.*s\" %s", quoted_length((trn_span){bad, strcspn(bad, " \t\n")}), bad,
              trn_number_fault(bad, false));
         return in.fault;
@@ -316,7 +302,7 @@ trn_mesh_fault trn_parse_mesh_table(trn_arena *arena, const char *text, int firs
              numbers.count, vertex_count, face_count, wanted);
         return in.fault;
     }
-    const int *lines = lines_of_numbers(arena, text, first_line, numbers.count);
+    const int *lines = trn_lines_of_numbers(arena, text, first_line, numbers.count);
     int first_index = 3 * vertex_count;
     for (int k = 0; k < first_index; k += 3) {
         if (xyz_length(xyz_of(numbers.items + k)) > largest_coordinate) {

@@ -1,15 +1,10 @@
 // Where a graphic's mesh comes from: its text, its file, or the file that stands in for a CAD file.
-#include "deck/limits.h"
 #include "deck/stand_in.h"
 #include "deck/text.h"
-#include "deck/unknown.h"
 #include "deck/words.h"
 #include "elements/graphics/graphic.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     trn_deck *deck;
@@ -60,42 +55,20 @@ static const char *find_file(const source *from) {
     return path;
 }
 
-// NULL with errno set, if it cannot be read.
-static const char *read_bytes(const source *from, size_t *length) {
-    struct stat status;
-    if (stat(from->path, &status) != 0) {
-        return NULL;
-    }
-    if (status.st_size > TRN_LIMIT_FILE_BYTES) {
-        errno = EFBIG;
-        return NULL;
-    }
-    FILE *file = fopen(from->path, "rb");
-    if (!file) {
-        return NULL;
-    }
-    char *bytes = TRN_NEW(from->scratch, char, status.st_size + 1);
-    *length = fread(bytes, 1, (size_t)status.st_size, file);
-    (void)fclose(file);
-    return *length == (size_t)status.st_size ? bytes : NULL;
-}
-
 static bool read_file(source *from, trn_mesh *mesh) {
     from->path = find_file(from);
     if (!from->path) {
         return false;
     }
-    size_t length = 0;
-    const char *bytes = read_bytes(from, &length);
-    if (!bytes) {
-        const char *text = trn_format(from->scratch, "the file cannot be read (%s); check it", strerror(errno));
-        return report(from, (trn_mesh_fault){text, 0});
+    trn_file_text file = trn_read_bytes(from->scratch, from->path, from->messages);
+    if (!file.bytes) {
+        return false;
     }
     bool is_stl = trn_same_word(strrchr(from->path, '.'), ".stl");
-    if (is_stl && trn_is_binary_stl(bytes, length)) {
-        return report(from, trn_parse_binary_stl(from->scratch, bytes, length, mesh));
+    if (is_stl && trn_is_binary_stl(file.bytes, file.length)) {
+        return report(from, trn_parse_binary_stl(from->scratch, file.bytes, file.length, mesh));
     }
-    const char *text = trn_decode_text(from->scratch, bytes, length, from->path, from->messages).bytes;
+    const char *text = trn_decode_text(from->scratch, file.bytes, file.length, from->path, from->messages).bytes;
     return text && report(from, (is_stl ? trn_parse_text_stl : trn_parse_obj)(from->scratch, text, mesh));
 }
 

@@ -39,7 +39,7 @@ static const trn_attribute attributes[] = {
     {.name = "action_only",
      .type = TRN_BOOLEAN,
      .fallback = "FALSE",
-     .help = "Makes MARKER_FORCE report only the forces at I that have no reaction, as Adams does without J."},
+     .help = "Makes MARKER_FORCE without J report only the forces at I that have no reaction, as Adams does."},
     {.name = "elem_type", .type = TRN_TEXT, .help = "For ELEMENTAL_FORCE, the element's function: JOINT, BUSH, ..."},
     {.name = "elem_id", .type = TRN_INTEGER, .aliases = "element_id", .help = "That element's id."},
     {.name = "jflag", .type = TRN_INTEGER, .fallback = "0", .help = "0 for its load on I, 1 for that on J."},
@@ -81,8 +81,7 @@ static trn_wrench action_only_load(trn_element *element, trn_marker *i) {
     for (int k = 0; k < 2; k++) {
         for (trn_element *force = NULL; (force = trn_next_element(element, kinds[k], force));) {
             if (has_no_reaction(force) && trn_side_of(force, 0) == i) {
-                trn_wrench load = trn_load_from(element, force, i);
-                sum = (trn_wrench){trn_vec_add(sum.force, load.force), trn_vec_add(sum.torque, load.torque)};
+                sum = trn_wrench_sum(sum, trn_load_from(element, force, i));
             }
         }
     }
@@ -111,7 +110,7 @@ static trn_quantity measure_markers(trn_element *element, int type, trn_term *ch
         return TRN_QUANTITY_ACCELERATION;
     default:
         split_in_channels(element,
-                          trn_boolean(element->record, "action_only")
+                          trn_boolean(element->record, "action_only") && j == ground
                               ? action_only_load(element, i)
                               : trn_load_between(element, i, j == ground ? NULL : j),
                           channels);
@@ -169,6 +168,14 @@ static void measure_element(trn_element *element, trn_term *channels) {
     }
 }
 
+static bool has_expressions(const trn_record *record) {
+    bool is_given = false;
+    for (int k = 0; k < TRN_COMPONENT_COUNT; k++) {
+        is_given |= trn_given(record, attributes[k].name);
+    }
+    return is_given;
+}
+
 static void compile_expressions(trn_element *element, trn_term *channels) {
     for (int k = 0; k < TRN_COMPONENT_COUNT; k++) {
         if (trn_given(element->record, attributes[k].name)) {
@@ -181,7 +188,7 @@ static void build(trn_element *element) {
     trn_term channels[TRN_COMPONENT_COUNT] = {0};
     trn_quantity quantity = TRN_QUANTITY_UNKNOWN;
     int type = trn_keyword(element->record, "type");
-    if (type == USERSUB || (type == EXPRESSION && trn_has_routine(element))) {
+    if (type == USERSUB || (type == EXPRESSION && trn_has_routine(element) && !has_expressions(element->record))) {
         trn_routine_use use = {.routine = "REQSUB", .result_count = TRN_COMPONENT_COUNT};
         trn_routine_terms(element, use, channels);
     } else if (type == EXPRESSION) {

@@ -95,3 +95,45 @@ Test(adams_commands, convert_replaces_only_its_own_files) {
     EXPECT_EXIT(run_program("convert m.adm -o new.xml"), 0, "");
     EXPECT_EXIT(run_program("convert m.adm"), 2, "-o OUT.xml");
 }
+
+// With A = [0 a; 0 0] and x = (0, 1) at first, x1 = a t.
+Test(adams_commands, new_values_of_a_matrix_keep_its_layout) {
+    static const char *const layouts[] = {"FULL = RORDER, VALUES = 0, 1, 0, 0", "SPARSE, I = 2, J = 1, VALUES = 1"};
+    static const char *const changes[] = {"VALUES = 0, 3, 0, 0", "I = 1, J = 2, VALUES = 3"};
+    for (int k = 0; k < TRN_COUNT(layouts); k++) {
+        const run_result *run =
+            solve_adams(text_of(DATASET(BLOCK("") "MATRIX/1, ROWS = 2, COLUMNS = 2, %s\nARRAY/1, X\n"
+                                                  "ARRAY/2, IC, NUMBERS = 0, 1\nLSE/1, X = 1, IC = 2, A = 1\n"
+                                                  "REQUEST/1, F2 = ARYVAL(1, 1)\n"),
+                                layouts[k]),
+                        text_of("MATRIX/1, %s\n" ONE_SECOND, changes[k]), "");
+        EXPECT_COLUMN(run, "REQ1.F2", 3 * t, 1e-8);
+    }
+}
+
+// The points are symmetric about the third, so a curve through them is there at its middle.
+Test(adams_commands, keep_the_arguments_that_they_do_not_name) {
+    const run_result *run = solve_adams(
+        DATASET(BLOCK("") "ACCGRAV/KGRAV = -10\nJOINT/1, SPHERICAL, I = 20, J = 1\n"
+                          "MATRIX/1, FULL = RORDER, ROWS = 5, COL = 3, VALUES = 0,0,0, 1,0,0, 2,1,0, 3,0,0, 4,0,0\n"
+                          "CURVE/1, OPEN, CURVE_POINTS, MATRIX = 1\n"
+                          "SPLINE/1, X = 0, 1, 2, 3, Y = 0, 0, 0, 0, 0, Y = 1, 1, 1, 1, 1\n"
+                          "REQUEST/1, F2 = CURVE(0, 0, 2, 1)\\F3 = AKISPL(TIME, 0, 1)\n"
+                          "REQUEST/2, FORCE, I = 20\nREQUEST/3, DISPLACEMENT, I = 20, J = 1\n"),
+        "CURVE/1, MATRIX = 1\nSPLINE/1, X = 0, 1, 2, 3, Y = 0, 2, 4, 6\nREQUEST/2, J = 1\nREQUEST/3, "
+        "FORCE\n" ONE_SECOND,
+        "");
+    EXPECT_COLUMN(run, "REQ1.F2", 1, 1e-12);
+    EXPECT_COLUMN(run, "REQ1.F3", 2 * t, 1e-12);
+    EXPECT_COLUMN(run, "REQ2.F4", 20, 1e-8);
+    EXPECT_COLUMN(run, "REQ3.F4", 20, 1e-8);
+}
+
+Test(adams_commands, that_cannot_be_obeyed_are_refused) {
+    solve_adams(PUSHED, "MARKER/20, PART = 2\nGRAPHICS/1, LENGTH = 2\n" ONE_SECOND, "");
+    EXPECT_EXIT(run_adams(PUSHED, "MARKER/20, PART = 1\n", ""), 2, "m.acf:3: error: MARKER/20: .*another part");
+    EXPECT_EXIT(run_adams(PUSHED, "DEACTIVATE/1, VFORCE\n", ""), 2, "give ID or RANGE");
+    EXPECT_EXIT(run_adams(PUSHED, "DEACTIVATE/VFORCE, NUMBER = 1\n", ""), 2, "give ID or RANGE");
+    EXPECT_EXIT(run_adams(DATASET("CONTACT/1, IGEOM = 1, JGEOM = 2\n"), "GRAPHICS/1, LENGTH = 2\n", ""), 2,
+                "m.acf:3: error: GRAPHICS/1: .*cannot change a shape");
+}

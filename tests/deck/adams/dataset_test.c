@@ -141,6 +141,8 @@ Test(adams_dataset, refuses_what_it_cannot_read_for_certain) {
     EXPECT_FAULT(BLOCK("") "SFORCE/1, I = 20, J = 1, FUNCTION = 1\n", "SFORCE/1: .*one of TRANSLATIONAL, ROTATIONAL\n");
     EXPECT_FAULT(BLOCK("") "SPRING/1, ROT, I = 20, J = 1, K = 5\n", "K does not belong");
     EXPECT_FAULT("REQUEST/1, F2 = DX(2)\n", "MARKER/2 is floating");
+    EXPECT_FAULT("REQUEST/1, D, I = 1, F2 = 5\n", "two requests");
+    EXPECT_FAULT(BLOCK("") "JOINT/1, TRANS, I = 20, J = 1, IC = 1, 2, ICTRAN = 3, 4\n", "do not suit it");
     EXPECT_FAULT("REQUEST/1, F2 = NOVEL(2)\n", "NOVEL in F2 is not");
     EXPECT_FAULT("SPLINE/1, X = 1, 2, 3, 4, Y = 1, 2, 3\n", "Y has 3 values");
     EXPECT_FAULT("FLEX_BODY/1, MNF_FILE = C:\\fe\\rod.mnf\n", "make rod.xml.*trunnion reduce");
@@ -235,4 +237,14 @@ Test(adams_dataset, a_statement_in_the_place_of_the_title_is_reported) {
     write_file("m.adm", replaced(DATASET(BLOCK("")), "A title", "ACCGRAV/KGRAV = -10"));
     write_file("m.acf", "! A remark above the names\nm\nm\n" ONE_SECOND);
     EXPECT_EXIT(run_file("m.acf", ""), 0, "m.adm:1: warning: .*always the title");
+}
+
+Test(adams_dataset, a_cylinder_of_a_rounded_whole_turn_can_be_touched) {
+#define STOOL(angle)                                                                                                   \
+    DATASET(BLOCK("") "MARKER/3, PART = 1, QP = 0, 0, -2\nACCGRAV/KGRAV = -10\n"                                       \
+                      "GRAPHICS/1, CYLINDER, CM = 3, RADIUS = 1, LENGTH = 1, RANGLE = " angle "\n"                     \
+                      "GRAPHICS/2, ELLIPSOID, CM = 20, XS = 2, YS = 2, ZS = 2\nREQUEST/1, F2 = DZ(20)\n"               \
+                      "CONTACT/1, IGEOM = 2, JGEOM = 1, STIFFNESS = 1e5, EXPONENT = 1, DAMPING = 1e3, DMAX = 1e-5\n")
+    EXPECT_NEAR(last_value(solve_adams(STOOL("6.283"), ONE_SECOND, ""), "REQ1.F2"), -20 / 1e5, 1e-8);
+    EXPECT_EXIT(run_adams(STOOL("350D"), ONE_SECOND, ""), 2, "a part of a cylinder");
 }

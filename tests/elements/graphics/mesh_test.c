@@ -129,3 +129,9 @@ Test(meshes, an_inward_shell_is_a_void_only_within_the_solid) {
     cr_expect_null(check_with_copy_at(0.1).text);
     EXPECT_MATCH(check_with_copy_at(2).text, "inside out");
 }
+
+Test(mesh, a_table_may_hold_comments) {
+    const char *deck = MEASURED(TABLE(4, "! 4 vertices\n" TETRAHEDRON_VERTICES "! 4 faces\n" TETRAHEDRON_FACES));
+    EXPECT_COLUMN(solve(deck, ""), "REQ1.F1", 0.4, 1e-12);
+    EXPECT_REFUSED(replaced(deck, "1 2 4", "1 2 9"), "model.xml:14: .*face 2 names vertex 9");
+}

@@ -77,3 +77,11 @@ Test(request, faults_are_named) {
         "DX. names no element");
     EXPECT_REFUSED(DECK(CRANK REQUEST(1, "JOINT(1,3,1,0)"), TRANSIENT(1, 1)), "jflag 3");
 }
+
+Test(request, of_the_type_expression_passes_over_a_routine_that_it_still_names) {
+    const run_result *run = solve(DECK(CRANK "<Post_Request id='1' type='EXPRESSION' expr2='2*TIME' "
+                                             "usrsub_dll_name='gone' usrsub_param_string='USER(1)'/>",
+                                       TRANSIENT(1, 0.5)),
+                                  "");
+    EXPECT_COLUMN(run, "REQ1.F2", 2 * t, 1e-12);
+}

@@ -1,6 +1,9 @@
 # The fuzzers, which tests/fuzz/run builds with clang.
 option(TRUNNION_FUZZ "Define the libFuzzer programs" OFF)
 if(TRUNNION_FUZZ)
+  # Optimised readers fuzz twice as fast. Optimising the rest too would only treble the time to build.
+  file(GLOB_RECURSE reader_sources ${PROJECT_SOURCE_DIR}/deck/*.c)
+  set_property(SOURCE ${reader_sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
   foreach(target xml adams model expression table mesh)
     add_executable(fuzz_${target} tests/fuzz/entry.c tests/fuzz/targets.c tests/fuzz/mesh.c)
     target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=fuzz_${target})

@@ -153,6 +153,19 @@ static bool was_flung(explicit_stepper *self, N_Vector state) {
     return self->settings.fixed_step == 0 && trn_largest_product(gap, self->history.weights, self->count) > 3e3;
 }
 
+// At a corner of a motion that follows a control state, the velocities jump, and only the projection sees it. The steps
+// then shrink up to the corner, and the transient analysis restarts beyond it.
+static bool was_jolted(explicit_stepper *self, N_Vector state) {
+    const trn_system *system = self->system;
+    if (!system->work->rows_read_states || system->work->passes_singularities || self->settings.fixed_step > 0) {
+        return false;
+    }
+    int first = system->position_count;
+    double *gap = NV_DATA_S(self->errors);
+    trn_subtract(system->velocity, NV_DATA_S(state) + first, gap, system->coordinate_count);
+    return trn_largest_product(gap, self->history.weights + first, system->coordinate_count) > 1e3;
+}
+
 // ARKODE's hook cannot reject a step, so it fails, and `step` goes back.
 static int land(double time, N_Vector state, void *context) {
     explicit_stepper *self = context;
@@ -169,7 +182,7 @@ static int land(double time, N_Vector state, void *context) {
     load(self, self->stop - time <= 4 * trn_least_step(system, time) ? self->stop : time, state);
     trn_system_place(system);
     self->settings.counts->work += system->row_count > 0;
-    self->has_landed = settle(self);
+    self->has_landed = settle(self) && !was_jolted(self, state);
     if (!self->has_landed) {
         return -1;
     }

@@ -54,7 +54,9 @@ Test(corners, a_jump_in_position_gets_a_warning) {
 
 Test(corners, a_motion_may_have_them_in_a_control_state) {
     const char *deck = text_of(CART("<Control_Diff id='1' expr='1'/>"), "expr='LINSPL(DIF(1), 0, 1)'");
-    EXPECT_COLUMN(solve(deck, paths[1]), "REQ1.F1", -fdim(t, 0.11) / 2, 1e-6);
+    for (int k = 0; k < TRN_COUNT(paths); k++) {
+        EXPECT_COLUMN(solve(deck, paths[k]), "REQ1.F1", -fdim(t, 0.11) / 2, 1e-6);
+    }
     EXPECT_MATCH(solve(replaced(deck, "LINSPL(DIF(1), 0, 1)", "0.1*AINT(DIF(1)/0.6)"), paths[1])->errors,
                  "jumps by 0.1 ");
 }

@@ -1,29 +1,44 @@
 // How explicit steps cross a singular position.
 //
 // Rounding in the accelerations grows there with the inverse cube of the distance, and an error test that sees it would
-// shorten the steps, bring the stages nearer, and see more. So near such a position the steps keep about their usual
-// length, and a rejected one is tried again at other lengths, whose stages fall elsewhere.
+// shorten the steps, bring the stages nearer, and see more. So the position is foreseen from the fall of the
+// regularity. The steps stop short of it, and one leap has it in the widest gap between its stages. Where that fails,
+// a rejected step is tried again at other lengths, about the usual one, whose stages fall elsewhere.
 #ifndef TRN_SOLVER_INTEGRATORS_CROSSING_H
 #define TRN_SOLVER_INTEGRATORS_CROSSING_H
 
 #include <stdbool.h>
 
 typedef struct {
+    double tolerance; // a share of a typical size
+    double (*regularity_ahead)(void *context, double time);
+    void *context;
+
     double regularity; // where the last step ended; starts at 1
     double usual_step;
-    bool is_near;
-    int tries; // of this step that have failed
+    double distance;  // in time, to the singular position that is foreseen; 0 if none is
+    int leap_count;   // tries to leap over that one
+    bool is_leaping;  // the try under way is one
+    bool has_crossed; // in the last step
+    bool is_near;     // to one, in a mechanism that is known to pass them
+    int tries;        // of this step that have failed
 } trn_crossing;
 
-// Whether the next try is one of those, and then its step. `planned` is the error control's wish.
-bool trn_is_crossing(const trn_crossing *crossing);
-double trn_crossing_step(const trn_crossing *crossing, double planned);
+// The next try's step. `planned` is the error control's wish, and `gap` the middle of the widest gap between the
+// stages, as a share of the step.
+double trn_crossing_step(trn_crossing *crossing, double planned, double longest, double gap);
 
-// The factor by which the next try's tolerance, a share of a typical size, is widened.
-double trn_crossing_slack(const trn_crossing *crossing, double tolerance);
+// Whether that try is one of ours, which the error control must not repeat shorter.
+bool trn_is_crossing(const trn_crossing *crossing);
+
+// Whether the steps' lengths are set by a singular position, and say nothing of the method.
+bool trn_crossing_sets_steps(const trn_crossing *crossing);
+
+// The factor by which the next try's tolerance is widened.
+double trn_crossing_slack(const trn_crossing *crossing);
 
 // Whether a step should not end where the regularity is this.
-bool trn_crossing_refuses(trn_crossing *crossing, double regularity);
+bool trn_crossing_refuses(trn_crossing *crossing, double step, double regularity);
 
 void trn_crossing_accept(trn_crossing *crossing, double step, double regularity, bool passes_singularities);
 

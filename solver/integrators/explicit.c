@@ -138,7 +138,8 @@ static bool settle(explicit_stepper *self) {
     bool may_matter = self->tolerances.share < 2e-8 || self->was_rejected || system->work->passes_singularities;
     self->regularity = has_selection ? system->work->regularity : may_matter ? trn_system_regularity(system) : 1;
     bool is_free = self->settings.fixed_step == 0 && model->context->time < self->stop;
-    if (is_free && trn_crossing_refuses(&self->crossing, self->regularity)) {
+    if (is_free &&
+        trn_crossing_refuses(&self->crossing, model->context->time - self->history.end.time, self->regularity)) {
         return false;
     }
     self->stepper.ends_consistent = !is_rough && (!has_selection || is_watched);
@@ -199,7 +200,7 @@ static int land(double time, N_Vector state, void *context) {
 
 static int error_weights(N_Vector state, N_Vector weights, void *context) {
     explicit_stepper *self = context;
-    double slack = trn_crossing_slack(&self->crossing, self->tolerances.share);
+    double slack = trn_crossing_slack(&self->crossing);
     trn_error_weights(&self->tolerances, NV_DATA_S(state), NV_DATA_S(weights));
     if (slack > 1) {
         N_VScale(1 / slack, weights, weights);
@@ -279,6 +280,8 @@ static void start(trn_stepper *stepper, double first_step) {
     explicit_stepper *self = (explicit_stepper *)stepper;
     trn_history_record(&self->history, NULL);
     trn_system_select_rows(self->system);
+    self->crossing.distance = 0;
+    self->crossing.is_leaping = false;
     self->next_step = first_step > 0 ? first_step : first_step_of(self);
 }
 
@@ -318,13 +321,24 @@ static void choose_order(explicit_stepper *self, double work, double longest) {
     }
 }
 
+// Along the tangent, which is near enough for a short way.
+static double regularity_ahead(void *context, double ahead) {
+    explicit_stepper *self = context;
+    trn_system *system = self->system;
+    const trn_moment *end = &self->history.end;
+    trn_combine(2, (double[]){1, ahead}, (const double *[]){end->values, end->rates}, system->position, self->count);
+    system->model->context->time = end->time + ahead;
+    trn_system_place(system);
+    return trn_system_run(system, TRN_PART_VELOCITY_GRADIENTS) ? trn_system_regularity(system) : 1;
+}
+
 static void plan(explicit_stepper *self, double longest) {
-    if (trn_is_crossing(&self->crossing)) {
+    if (self->settings.fixed_step == 0 && self->system->work->has_loops) {
         double planned = self->next_step;
         if (planned == 0) {
             ARKODE(GetCurrentStep)(arkode_of(self), &planned);
         }
-        double wanted = trn_crossing_step(&self->crossing, planned);
+        double wanted = trn_crossing_step(&self->crossing, planned, longest, tableau_of(self)->widest_gap);
         self->next_step = wanted != planned ? wanted : self->next_step;
     }
     if (self->next_step > 0) {
@@ -338,7 +352,7 @@ static void accept(explicit_stepper *self, double work, double longest) {
                         may_cross);
     self->settings.counts->explicit_steps++;
     self->fastest_rate *= self->crossing.is_near ? 0 : 0.995;
-    if (!self->crossing.is_near) {
+    if (!trn_crossing_sets_steps(&self->crossing)) {
         choose_order(self, work, longest);
     }
 }
@@ -350,8 +364,8 @@ static bool step(trn_stepper *stepper, double stop, double longest) {
     bool is_fixed = self->settings.fixed_step > 0;
     longest = is_fixed ? longest : fmin(longest, tableau_of(self)->stable_step / self->fastest_rate);
     for (self->crossing.tries = 0; self->crossing.tries < MOST_RETRIES; self->crossing.tries++) {
-        bool was_crossing = trn_is_crossing(&self->crossing);
         plan(self, longest);
+        bool was_crossing = trn_is_crossing(&self->crossing);
         int status = try_step(self, stop, longest);
         if (status >= 0 && self->has_landed) {
             accept(self, self->settings.counts->work - work_before, longest);
@@ -386,10 +400,11 @@ trn_stepper *trn_explicit_stepper(trn_arena *arena, trn_system *system, const tr
     explicit_stepper *self = TRN_NEW(arena, explicit_stepper, 1);
     self->stepper = (trn_stepper){start, step, interpolate, culprit, .ends_consistent = true};
     self->arena = arena;
-    self->crossing.regularity = 1;
     self->system = system;
     self->settings = *settings;
     self->tolerances = trn_tolerances_create(arena, system, settings, 1);
+    self->crossing = (trn_crossing){
+        .tolerance = self->tolerances.share, .regularity_ahead = regularity_ahead, .context = self, .regularity = 1};
     self->history = (trn_history){.is_noisy = system->work->has_loops, .evaluate = evaluate, .context = self};
     trn_history_allocate(&self->history, arena, system);
     self->count = system->position_count + system->velocity_count;

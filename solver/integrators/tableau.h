@@ -11,6 +11,7 @@ typedef struct {
     int stage_count, extra_count;
     int order, estimate_order; // 0 for no estimate
     double stable_step;        // the largest step x rate that is stable, whether the mode swings or decays
+    double widest_gap;         // between its stages: the middle, as a share of the step
     double stages[TRN_MOST_STAGES][TRN_MOST_STAGES];
     double errors[TRN_MOST_STAGES]; // the weights of the estimate
 

@@ -154,20 +154,8 @@ trn_record *trn_deck_add(trn_deck *deck, const trn_schema *schema, int id) {
     return record;
 }
 
-// Comments become blanks, so that every number stays on its line.
-static const char *without_comments(trn_arena *arena, const char *text) {
-    if (!strchr(text, '!')) {
-        return text;
-    }
-    char *copy = trn_copy_text(arena, text, strlen(text));
-    for (char *at = strchr(copy, '!'); at; at = strchr(at, '!')) {
-        memset(at, ' ', strcspn(at, "\n"));
-    }
-    return copy;
-}
-
 bool trn_record_numbers(const trn_record *record, trn_arena *arena, trn_numbers *numbers, trn_messages *messages) {
-    const char *text = without_comments(arena, record->text ? record->text : "");
+    const char *text = trn_without_comments(arena, record->text ? record->text : "");
     const char *word = trn_parse_numbers(arena, text, false, numbers);
     if (word) {
         int length = (int)strcspn(word, " \t\n");

@@ -38,6 +38,13 @@ bool trn_cross_corner(trn_transient *transient, double time) {
         return false;
     }
     transient->next_corner_time = time + 1e5 * width;
+    // Just beyond a lock the constraints still close to rounding, and further on they do not.
+    trn_fault fault = system->work->fault;
+    int fault_index = system->work->fault_index;
+    coast(transient, time, transient->next_corner_time);
+    if (system->work->has_loops && !trn_system_project(system, TRN_POSITION)) {
+        return trn_system_fault(system, fault, fault_index);
+    }
     coast(transient, time, time + width);
     transient->has_warned_of_leap = transient->has_warned_of_leap || trn_warn_of_misfit(system);
     return trn_system_project(system, TRN_POSITION); // the restart makes the jump, which no lock must bear

@@ -87,6 +87,16 @@ Test(linkages, forty_loops_with_enormous_couplers) {
     expect_parallelograms(40, 1e9, 2.5);
 }
 
+// Rounding near a singular position grows with the number of loops, and must not undo a tight tolerance.
+Test(linkages, a_tight_tolerance_holds_through_singular_positions) {
+    const int loops = 80;
+    double gain = 9 * ((loops + 1) / 2.0 + loops) / ((loops + 1) / 3.0 + loops);
+    const run_result *run = solve(four_bars(loops, 1, 3.5), "--integrator explicit --tol 1e-10");
+    const double *angle = column_of(run, "REQ1.F1");
+    cr_expect_lt(last_value(run, "REQ1.F1"), -3.5 * M_PI);
+    EXPECT_COLUMN(run, "REQ1.F3", -sqrt(1 + 2 * gain * (1 - cos(angle[row]))), 1e-6);
+}
+
 // Six edges of a cube, with each hinge across the two that it joins. It moves only because every other corner stays at
 // one distance from the next.
 Test(linkages, bricard_keeps_its_symmetry_and_its_energy) {

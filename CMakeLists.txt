@@ -4,6 +4,7 @@ include(GNUInstallDirs)
 
 option(TRUNNION_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(TRUNNION_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+set(TRUNNION_VECTOR_WIDTH "" CACHE STRING "For tests: kernels of 2, 4 or 8 doubles only, on any processor")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -59,6 +60,32 @@ if(EXISTS ${SUNDIALS_INCLUDE_DIR}/sundials/sundials_core.h) # version 7
   trunnion_link_archives(trunnion_core sundials_core)
 endif()
 target_link_libraries(trunnion_core PUBLIC m ${CMAKE_DL_LIBS})
+
+# On x86-64, these sources are compiled for AVX2 and AVX-512 too. elements/formula/simd.h chooses at run time.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h TRUNNION_HAS_IFUNC)
+function(trunnion_kernels)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+  set(options -ffp-contract=fast)
+  if(TRUNNION_VECTOR_WIDTH)
+    list(APPEND options -DTRN_WIDTH=${TRUNNION_VECTOR_WIDTH} -Wno-psabi)
+  elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND TRUNNION_HAS_IFUNC AND NOT CMAKE_C_FLAGS MATCHES sanitize
+         AND NOT TRUNNION_SANITIZE)
+    set(avx2 -DTRN_AVX2_VARIANT -mavx2 -mfma)
+    set(avx512 -DTRN_AVX512_VARIANT -mavx512vl -mavx512dq -mfma)
+    foreach(source ${ARGN})
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+      foreach(variant avx2 avx512)
+        set(wrapper ${PROJECT_BINARY_DIR}/generated/${variant}/${name})
+        file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${name}\"\n")
+        target_sources(trunnion_core PRIVATE ${wrapper})
+        set_source_files_properties(${wrapper} PROPERTIES COMPILE_OPTIONS "${options};${${variant}}")
+      endforeach()
+    endforeach()
+    list(APPEND options -DTRN_HAS_VARIANTS)
+  endif()
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
 
 # ---- The program ----
 

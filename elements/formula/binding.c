@@ -140,11 +140,11 @@ static void set_parameters(const binder *self, size_t batch_count) {
     trn_lanes *registers = program->registers + self->ports->input_count;
     bool *differs = TRN_NEW(self->scratch, bool, count);
     for (int k = 0; k < count; k++) {
-        registers[k] += parameter_of(self, k, 0);
+        registers[k] = trn_same_lanes(parameter_of(self, k, 0));
     }
     for (int instance = 1; instance < program->instance_count; instance++) {
         for (int k = 0; k < count; k++) {
-            differs[k] = differs[k] || parameter_of(self, k, instance) != registers[k][0];
+            differs[k] = differs[k] || parameter_of(self, k, instance) != registers[k].at[0];
         }
     }
     int *kept = TRN_NEW(self->scratch, int, count);
@@ -160,7 +160,7 @@ static void set_parameters(const binder *self, size_t batch_count) {
         int instance = (int)place < program->instance_count ? (int)place : program->instance_count - 1;
         trn_lanes *batch = program->parameters + place / TRN_LANES * program->parameter_count;
         for (int k = 0; k < program->parameter_count; k++) {
-            batch[k][place % TRN_LANES] = parameter_of(self, kept[k], instance);
+            batch[k].at[place % TRN_LANES] = parameter_of(self, kept[k], instance);
         }
     }
 }

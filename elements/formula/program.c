@@ -208,7 +208,7 @@ static const trn_term *load_leaves(const compiler *self, int count) {
     for (int k = 0; k < self->node_count; k++) {
         trn_term node = self->nodes[k];
         if (role_of(node) == CONSTANT) {
-            self->program->registers[self->plans[k].slot] += node->value;
+            self->program->registers[self->plans[k].slot] = trn_same_lanes(node->value);
         } else if (is_leaf(node)) {
             leaves[self->plans[k].slot] = node;
         }

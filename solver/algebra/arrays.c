@@ -1,53 +1,65 @@
 #include "solver/algebra/arrays.h"
 
-#include "elements/formula/lanes.h"
+#include "elements/formula/simd.h"
 
 #include <math.h>
 
-#define LANES_AT(array, k) (*(trn_loose_lanes *)((array) + (k)))
+enum { RUN = 16, RUN_PARTS = RUN / TRN_WIDTH }; // independent sums, which hide each other's latency
 
-TRN_VECTORISED void trn_subtract(const double *a, const double *b, double *difference, int count) {
+TRN_KERNEL(void, trn_subtract, const double *a, const double *b, double *difference, int count) {
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        LANES_AT(difference, k) = LANES_AT(a, k) - LANES_AT(b, k);
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        TRN_SIMD_AT(difference + k) = TRN_SIMD_AT(a + k) - TRN_SIMD_AT(b + k);
     }
     for (; k < count; k++) {
         difference[k] = a[k] - b[k];
     }
 }
 
-TRN_VECTORISED void trn_divide(const double *a, const double *b, double *quotient, int count) {
+TRN_KERNEL(void, trn_divide, const double *a, const double *b, double *quotient, int count) {
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        LANES_AT(quotient, k) = LANES_AT(a, k) / LANES_AT(b, k);
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        TRN_SIMD_AT(quotient + k) = TRN_SIMD_AT(a + k) / TRN_SIMD_AT(b + k);
     }
     for (; k < count; k++) {
         quotient[k] = a[k] / b[k];
     }
 }
 
-TRN_VECTORISED void trn_invert(const double *values, double *inverse, int count) {
+TRN_KERNEL(void, trn_invert, const double *values, double *inverse, int count) {
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        LANES_AT(inverse, k) = 1 / LANES_AT(values, k);
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        TRN_SIMD_AT(inverse + k) = 1 / TRN_SIMD_AT(values + k);
     }
     for (; k < count; k++) {
         inverse[k] = 1 / values[k];
     }
 }
 
-TRN_VECTORISED void trn_combine(int term_count, const double *factors, const double *const *terms, double *sum,
-                                int count) {
-    int k = 0;
-    for (; k + 2 * TRN_LANES <= count; k += 2 * TRN_LANES) {
-        trn_lanes first = factors[0] * LANES_AT(terms[0], k);
-        trn_lanes second = factors[0] * LANES_AT(terms[0], k + TRN_LANES);
-        for (int n = 1; n < term_count; n++) {
-            first += factors[n] * LANES_AT(terms[n], k);
-            second += factors[n] * LANES_AT(terms[n], k + TRN_LANES);
+TRN_INLINE void combine_parts(int parts, int term_count, const double *factors, const double *const *terms, double *sum,
+                              int first) {
+    trn_simd sums[RUN_PARTS];
+    TRN_UNROLLED for (int part = 0; part < parts; part++) {
+        sums[part] = factors[0] * TRN_SIMD_AT(terms[0] + first + part * TRN_WIDTH);
+    }
+    for (int n = 1; n < term_count; n++) {
+        TRN_UNROLLED for (int part = 0; part < parts; part++) {
+            sums[part] += factors[n] * TRN_SIMD_AT(terms[n] + first + part * TRN_WIDTH);
         }
-        LANES_AT(sum, k) = first;
-        LANES_AT(sum, k + TRN_LANES) = second;
+    }
+    TRN_UNROLLED for (int part = 0; part < parts; part++) {
+        TRN_SIMD_AT(sum + first + part * TRN_WIDTH) = sums[part];
+    }
+}
+
+TRN_KERNEL(void, trn_combine, int term_count, const double *factors, const double *const *terms, double *sum,
+           int count) {
+    int k = 0;
+    for (; k + RUN <= count; k += RUN) {
+        combine_parts(RUN_PARTS, term_count, factors, terms, sum, k);
+    }
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        combine_parts(1, term_count, factors, terms, sum, k);
     }
     for (; k < count; k++) {
         double entry = factors[0] * terms[0][k];
@@ -58,43 +70,51 @@ TRN_VECTORISED void trn_combine(int term_count, const double *factors, const dou
     }
 }
 
-TRN_VECTORISED bool trn_all_finite(const double *values, int count) {
-    trn_lanes zeros = {0};
+// 0 x a number that is not finite is NaN, and so is any union of bits with a NaN.
+TRN_KERNEL(bool, trn_all_finite, const double *values, int count) {
+    trn_simd_mask zeros = {0};
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        zeros += 0 * LANES_AT(values, k);
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        zeros |= (trn_simd_mask)(0 * TRN_SIMD_AT(values + k));
     }
-    double zero = trn_lane_sum(&zeros);
+    double zero = trn_simd_sum((trn_simd)zeros);
     for (; k < count; k++) {
         zero += 0 * values[k];
     }
     return zero == 0;
 }
 
-// Without their signs, numbers have the order of their bits, and NaN comes last.
-TRN_VECTORISED double trn_largest_product(const double *a, const double *b, int count) {
-    trn_lane_mask largest = {0};
+TRN_KERNEL(double, trn_largest_product, const double *a, const double *b, int count) {
+    trn_simd largest[2] = {{0}};
+    trn_simd_mask zeros = {0};
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        trn_lane_mask size = (trn_lane_mask)(LANES_AT(a, k) * LANES_AT(b, k)) & 0x7FFFFFFFFFFFFFFFLL;
-        trn_lane_mask is_smaller = (size - largest) >> 63;
-        largest = (largest & is_smaller) | (size & ~is_smaller);
+    for (; k + 2 * TRN_WIDTH <= count; k += 2 * TRN_WIDTH) {
+        TRN_UNROLLED for (int part = 0; part < 2; part++) {
+            trn_simd size = trn_simd_abs(TRN_SIMD_AT(a + k + part * TRN_WIDTH) * TRN_SIMD_AT(b + k + part * TRN_WIDTH));
+            largest[part] = trn_blend(size > largest[part], size, largest[part]);
+            zeros |= (trn_simd_mask)(0 * size);
+        }
     }
+    largest[0] = trn_blend(largest[0] > largest[1], largest[0], largest[1]);
+    double zero = trn_simd_sum((trn_simd)zeros);
     double result = 0;
-    for (int lane = 0; lane < TRN_LANES + count - k; lane++) {
-        int at = k + lane - TRN_LANES;
-        double size = lane < TRN_LANES ? ((trn_lanes)largest)[lane] : fabs(a[at] * b[at]);
-        result = size <= result ? result : isnan(size) ? INFINITY : size;
+    TRN_UNROLLED for (int lane = 0; lane < TRN_WIDTH; lane++) {
+        result = largest[0][lane] > result ? largest[0][lane] : result;
     }
-    return result;
+    for (; k < count; k++) {
+        double size = fabs(a[k] * b[k]);
+        result = size > result ? size : result;
+        zero += 0 * size;
+    }
+    return zero == 0 ? result : INFINITY;
 }
 
-TRN_VECTORISED void trn_invert_bounds(const double *absolute, const double *relative, const double *values,
-                                      double *inverse, int count) {
+TRN_KERNEL(void, trn_invert_bounds, const double *absolute, const double *relative, const double *values,
+           double *inverse, int count) {
     int k = 0;
-    for (; k + TRN_LANES <= count; k += TRN_LANES) {
-        trn_lanes size = (trn_lanes)((trn_lane_mask)LANES_AT(values, k) & 0x7FFFFFFFFFFFFFFFLL);
-        LANES_AT(inverse, k) = 1 / (LANES_AT(absolute, k) + LANES_AT(relative, k) * size);
+    for (; k + TRN_WIDTH <= count; k += TRN_WIDTH) {
+        trn_simd size = trn_simd_abs(TRN_SIMD_AT(values + k));
+        TRN_SIMD_AT(inverse + k) = 1 / (TRN_SIMD_AT(absolute + k) + TRN_SIMD_AT(relative + k) * size);
     }
     for (; k < count; k++) {
         inverse[k] = 1 / (absolute[k] + relative[k] * fabs(values[k]));

@@ -1,4 +1,4 @@
-// Operations on whole arrays, eight entries at a time. A result may be one of the arguments.
+// Operations on whole arrays, a vector at a time. A result may be one of the arguments.
 #ifndef TRN_SOLVER_ALGEBRA_ARRAYS_H
 #define TRN_SOLVER_ALGEBRA_ARRAYS_H
 

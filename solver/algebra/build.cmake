@@ -2,5 +2,4 @@
 # apt-run: liblapack3
 # apt: liblapack3
 
-set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/saddle_sweep.c ${CMAKE_CURRENT_LIST_DIR}/arrays.c
-                            PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+trunnion_kernels(arrays.c saddle_sweep.c)

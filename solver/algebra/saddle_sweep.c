@@ -1,6 +1,8 @@
 // The sweeps that factor and solve a saddle system. Each kernel is written once and compiled for every block size.
 #include "solver/algebra/saddle_layout.h"
 
+#include "elements/formula/simd.h"
+
 #define FOR_SIZE(size, kernel, ...)                                                                                    \
     switch (size) {                                                                                                    \
     case 1:                                                                                                            \
@@ -21,8 +23,15 @@
     default:                                                                                                           \
         kernel(TRN_WIDEST_BLOCK, __VA_ARGS__);                                                                         \
     }
-#define UNROLLED _Pragma("GCC unroll 6")
-#define PACKED(values, size, column) (*(trn_loose_lanes *)((values) + (ptrdiff_t)(size) * (column)))
+
+// A column of a block takes one vector or more, each named by its top row. A packed vector runs on into the next
+// column, so they are taken from the last to the first.
+#define EACH_TOP(height)                                                                                               \
+    for (int top = TRN_WIDTH < TRN_WIDEST_BLOCK ? ((height)-1) & -TRN_WIDTH : 0; top >= 0; top -= TRN_WIDTH)
+#define PART(lanes) TRN_SIMD_AT((lanes).at + top)
+#define PACKED(values, height, column) TRN_SIMD_AT((values) + (ptrdiff_t)(height) * (column) + top)
+
+static const trn_simd zero = {0};
 
 // Below this share of the diagonal, a pivot is rounding.
 static const double least_pivot = 1e-14;
@@ -31,7 +40,7 @@ enum { DOUBLES_IN_LINE = 8, AHEAD = 512 };
 
 // G and the factors lie in the sweep's order, so the next to be needed are a fixed way ahead, or behind.
 TRN_INLINE void fetch(const double *values, int count, ptrdiff_t way) {
-    UNROLLED for (int k = 0; k < count; k += DOUBLES_IN_LINE) {
+    TRN_UNROLLED for (int k = 0; k < count; k += DOUBLES_IN_LINE) {
         __builtin_prefetch(values + way + k);
     }
 }
@@ -41,51 +50,57 @@ TRN_INLINE double *entries_of(const trn_saddle *saddle, const trn_saddle_node *n
 }
 
 // target += left x right', where `right` has `count` rows and its columns are `stride` apart.
-TRN_INLINE void add_product(int size, const trn_lanes *left, const double *right, ptrdiff_t stride, int count,
+TRN_INLINE void add_product(int size, int top, const trn_simd *left, const double *right, ptrdiff_t stride, int count,
                             trn_lanes *target) {
     for (int column = 0; column < count; column++) {
-        trn_lanes sum = target[column];
-        UNROLLED for (int k = 0; k < size; k++) {
+        trn_simd sum = PART(target[column]);
+        TRN_UNROLLED for (int k = 0; k < size; k++) {
             sum += left[k] * right[k * stride + column];
         }
-        target[column] = sum;
+        PART(target[column]) = sum;
     }
 }
 
 // S += G W^-1 G', and the right side += G W^-1 f
 TRN_INLINE void eliminate_body(int width, const trn_saddle *saddle, const trn_saddle_body *body, unsigned work,
-                               const double *f, const int **target) {
+                               const double *f, const int **targets) {
     const double *inverse_weights = saddle->inverse_weights + body->first;
     for (int row = 0; row < body->link_count; row++) {
         const trn_saddle_link *link = &body->links[row];
         const double *values = saddle->gradients + link->values;
         trn_front *front = trn_front_at(saddle, link->front);
-        trn_lanes weighed[TRN_WIDEST_BLOCK];
+        int product_count = body->hub < 0 && work & TRN_SWEEP_FACTORS ? row + 1 : 0;
         fetch(values, width * link->size, AHEAD);
-        UNROLLED for (int k = 0; k < width; k++) {
-            weighed[k] = PACKED(values, link->size, k) * inverse_weights[k];
+        EACH_TOP(link->size) {
+            trn_simd weighed[TRN_WIDEST_BLOCK];
+            TRN_UNROLLED for (int k = 0; k < width; k++) {
+                weighed[k] = PACKED(values, link->size, k) * inverse_weights[k];
+            }
+            if (work & TRN_SWEEP_BODIES && body->hub < 0) {
+                add_product(width, top, weighed, f + body->first, 1, 1, &front->right_side);
+            }
+            if (!(work & TRN_SWEEP_FACTORS)) {
+                continue;
+            }
+            trn_simd diagonal = PART(front->diagonal);
+            TRN_UNROLLED for (int k = 0; k < width; k++) {
+                diagonal += weighed[k] * PACKED(values, link->size, k);
+            }
+            PART(front->diagonal) = diagonal;
+            for (int column = 0; column < product_count; column++) {
+                const trn_saddle_link *other = &body->links[column];
+                add_product(width, top, weighed, saddle->gradients + other->values, other->size, other->size,
+                            saddle->fronts + (*targets)[column]);
+            }
         }
-        if (work & TRN_SWEEP_BODIES && body->hub < 0) {
-            add_product(width, weighed, f + body->first, 1, 1, &front->right_side);
-        }
-        if (!(work & TRN_SWEEP_FACTORS)) {
-            continue;
-        }
-        trn_lanes diagonal = front->diagonal;
-        UNROLLED for (int k = 0; k < width; k++) {
-            diagonal += weighed[k] * PACKED(values, link->size, k);
-        }
-        front->diagonal = diagonal;
-        for (const trn_saddle_link *other = body->links; body->hub < 0 && other <= link; other++) {
-            add_product(width, weighed, saddle->gradients + other->values, other->size, other->size,
-                        saddle->fronts + *(*target)++);
-        }
+        *targets += product_count;
     }
 }
 
 static void place_hub(const trn_saddle *saddle, const trn_saddle_body *hub) {
     for (int k = 0; k < hub->width; k++) {
-        trn_front_at(saddle, saddle->nodes[hub->hub].front)->panel[k][k] -= 1 / saddle->inverse_weights[hub->first + k];
+        trn_front_at(saddle, saddle->nodes[hub->hub].front)->panel[k].at[k] -=
+            1 / saddle->inverse_weights[hub->first + k];
     }
     for (const trn_saddle_link *link = hub->links; link < hub->links + hub->link_count; link++) {
         bool is_below = link->node > hub->hub;
@@ -93,7 +108,8 @@ static void place_hub(const trn_saddle *saddle, const trn_saddle_body *hub) {
                                                       : trn_saddle_block(saddle, hub->hub, link->node));
         for (int k = 0; k < hub->width; k++) {
             for (int row = 0; row < link->size; row++) {
-                block[is_below ? k : row][is_below ? row : k] -= saddle->gradients[link->values + k * link->size + row];
+                block[is_below ? k : row].at[is_below ? row : k] -=
+                    saddle->gradients[link->values + k * link->size + row];
             }
         }
     }
@@ -102,71 +118,91 @@ static void place_hub(const trn_saddle *saddle, const trn_saddle_body *hub) {
 // Factors a node's diagonal block. `lower[j][k]` becomes the entry of L in column j and row k.
 TRN_INLINE void factor_diagonal(int size, const trn_saddle *saddle, const trn_saddle_node *node,
                                 double lower[][TRN_WIDEST_BLOCK], double *inverse_pivots) {
-    static const trn_lanes identity[TRN_WIDEST_BLOCK] = {{1},          {0, 1},          {0, 0, 1},
-                                                         {0, 0, 0, 1}, {0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 1}};
     trn_front *front = trn_front_at(saddle, node->front);
     double *diagonal = saddle->diagonal + node->first;
     const double *softness = saddle->softness + node->first;
-    trn_lanes inverse[TRN_WIDEST_BLOCK];
-    UNROLLED for (int j = 0; j < size; j++) {
-        UNROLLED for (int k = j; k < size; k++) {
-            lower[j][k] = ((const double *)&front->panel[j])[k];
+    TRN_UNROLLED for (int j = 0; j < size; j++) {
+        TRN_UNROLLED for (int k = j; k < size; k++) {
+            lower[j][k] = front->panel[j].at[k];
         }
-        diagonal[j] = ((const double *)&front->diagonal)[j];
+        diagonal[j] = front->diagonal.at[j];
         lower[j][j] += softness[j] * diagonal[j];
-        inverse[j] = identity[j];
-        front->panel[j] = (trn_lanes){0};
     }
-    front->diagonal = (trn_lanes){0};
-    UNROLLED for (int j = 0; j < size; j++) {
+    TRN_UNROLLED for (int j = 0; j < size; j++) {
         double least = (least_pivot + saddle->margin + softness[j] / 2) * diagonal[j];
         double inverse_pivot = 1 / lower[j][j];
         if (__builtin_expect(lower[j][j] <= least, 0) && node->first < saddle->row_count) {
             inverse_pivot = least > 0 && saddle->margin == 0 ? 1 / least : 0;
         }
         saddle->inverse_pivots[node->first + j] = inverse_pivots[j] = inverse_pivot;
-        UNROLLED for (int k = j + 1; k < size; k++) {
+        TRN_UNROLLED for (int k = j + 1; k < size; k++) {
             double multiplier = lower[j][k] * inverse_pivot;
-            UNROLLED for (int row = k; row < size; row++) {
+            TRN_UNROLLED for (int row = k; row < size; row++) {
                 lower[k][row] -= lower[j][row] * multiplier;
             }
             lower[j][k] = multiplier;
-            inverse[k] -= inverse[j] * multiplier;
         }
-        PACKED(node->factors, size, j) = inverse[j];
     }
 }
 
-// Each packed column is written over the spare lanes of the one before.
-TRN_INLINE void eliminate_node(int size, const trn_saddle *saddle, const trn_saddle_node *node, const int **target) {
+// Stores L^-T, and clears the diagonal block.
+TRN_INLINE void invert_diagonal(int size, trn_front *front, double lower[][TRN_WIDEST_BLOCK], double *factors) {
+    static const trn_lanes identity[TRN_WIDEST_BLOCK] = {{{1}},          {{0, 1}},          {{0, 0, 1}},
+                                                         {{0, 0, 0, 1}}, {{0, 0, 0, 0, 1}}, {{0, 0, 0, 0, 0, 1}}};
+    TRN_UNROLLED EACH_TOP(size) {
+        trn_simd inverse[TRN_WIDEST_BLOCK];
+        TRN_UNROLLED for (int k = 0; k < size; k++) {
+            inverse[k] = PART(identity[k]);
+            TRN_UNROLLED for (int j = top; j < k; j++) {
+                inverse[k] -= inverse[j] * lower[j][k];
+            }
+            PACKED(factors, size, k) = inverse[k];
+            PART(front->panel[k]) = zero;
+        }
+        PART(front->diagonal) = zero;
+    }
+}
+
+TRN_INLINE void eliminate_node(int size, const trn_saddle *saddle, const trn_saddle_node *node, const int **targets) {
     double lower[TRN_WIDEST_BLOCK][TRN_WIDEST_BLOCK];
     double inverse_pivots[TRN_WIDEST_BLOCK];
+    trn_front *front = trn_front_at(saddle, node->front);
     fetch(node->factors, size * size, AHEAD);
     factor_diagonal(size, saddle, node, lower, inverse_pivots);
-    trn_lanes *blocks = trn_front_at(saddle, node->front)->panel + size;
+    invert_diagonal(size, front, lower, node->factors);
+    trn_lanes *blocks = front->panel + size;
     double *factors = node->factors + (ptrdiff_t)size * size;
     for (ptrdiff_t row = 0; row < node->below_count; row++) {
         int height = node->below[row].size;
-        trn_lanes columns[TRN_WIDEST_BLOCK];
-        trn_lanes scaled[TRN_WIDEST_BLOCK];
         fetch(factors, size * height, AHEAD);
-        UNROLLED for (int k = 0; k < size; k++) {
-            columns[k] = blocks[row * size + k];
-            UNROLLED for (int j = 0; j < k; j++) {
-                columns[k] -= columns[j] * lower[j][k];
+        EACH_TOP(height) {
+            trn_simd columns[TRN_WIDEST_BLOCK];
+            TRN_UNROLLED for (int k = 0; k < size; k++) {
+                columns[k] = PART(blocks[row * size + k]);
+                TRN_UNROLLED for (int j = 0; j < k; j++) {
+                    columns[k] -= columns[j] * lower[j][k];
+                }
+                PACKED(factors, height, k) = PART(blocks[row * size + k]) = columns[k];
             }
-            PACKED(factors, height, k) = blocks[row * size + k] = columns[k];
-            scaled[k] = columns[k] * -inverse_pivots[k];
+        }
+        EACH_TOP(height) {
+            trn_simd scaled[TRN_WIDEST_BLOCK];
+            TRN_UNROLLED for (int k = 0; k < size; k++) {
+                scaled[k] = PART(blocks[row * size + k]) * -inverse_pivots[k];
+            }
+            for (ptrdiff_t column = 0; column <= row; column++) {
+                add_product(size, top, scaled, blocks[column * size].at, TRN_LANES, node->below[column].size,
+                            saddle->fronts + (*targets)[column]);
+            }
         }
         factors += (ptrdiff_t)size * height;
-        for (ptrdiff_t column = 0; column <= row; column++) {
-            add_product(size, scaled, (const double *)(blocks + column * size), TRN_LANES, node->below[column].size,
-                        saddle->fronts + *(*target)++);
-        }
+        *targets += row + 1;
     }
     for (ptrdiff_t row = 0; row < node->below_count; row++) {
-        UNROLLED for (int k = 0; k < size; k++) {
-            blocks[row * size + k] = (trn_lanes){0};
+        EACH_TOP(node->below[row].size) {
+            TRN_UNROLLED for (int k = 0; k < size; k++) {
+                PART(blocks[row * size + k]) = zero;
+            }
         }
     }
 }
@@ -178,26 +214,32 @@ TRN_INLINE void substitute_forward(int size, const trn_saddle *saddle, const trn
     double sides[TRN_WIDEST_BLOCK];
     double shares[TRN_WIDEST_BLOCK];
     fetch(factors, size * size, AHEAD);
-    UNROLLED for (int j = 0; j < size; j++, factors += size) {
-        double sum = sides[j] = ((const double *)&front->right_side)[j] - entries[j];
-        UNROLLED for (int k = 0; k < j; k++) {
+    TRN_UNROLLED for (int j = 0; j < size; j++, factors += size) {
+        double sum = sides[j] = front->right_side.at[j] - entries[j];
+        TRN_UNROLLED for (int k = 0; k < j; k++) {
             sum += factors[k] * sides[k];
         }
         entries[j] = shares[j] = sum * saddle->inverse_pivots[node->first + j];
     }
-    front->right_side = (trn_lanes){0};
+    TRN_UNROLLED EACH_TOP(size) {
+        PART(front->right_side) = zero;
+    }
     for (const trn_saddle_link *link = node->below, *end = link + node->below_count; link < end; link++) {
         trn_lanes *side = &trn_front_at(saddle, link->front)->right_side;
-        trn_lanes sum = *side;
-        fetch(factors, size * link->size, AHEAD);
-        UNROLLED for (int j = 0; j < size; j++, factors += link->size) {
-            sum -= PACKED(factors, 0, 0) * shares[j];
+        int height = link->size;
+        fetch(factors, size * height, AHEAD);
+        EACH_TOP(height) {
+            trn_simd sum = PART(*side);
+            TRN_UNROLLED for (int j = 0; j < size; j++) {
+                sum -= PACKED(factors, height, j) * shares[j];
+            }
+            PART(*side) = sum;
         }
-        *side = sum;
+        factors += (ptrdiff_t)size * height;
     }
 }
 
-TRN_VECTORISED void trn_sweep_forward(const trn_saddle *saddle, unsigned work, double *f, double *g) {
+TRN_KERNEL(void, trn_sweep_forward, const trn_saddle *saddle, unsigned work, double *f, double *g) {
     const int *target = saddle->targets;
     for (const trn_saddle_stretch *at = saddle->stretches; at < saddle->stretches + saddle->stretch_count; at++) {
         for (int k = at->first_body; work != TRN_SWEEP_ROWS && k < at[1].first_body; k++) {
@@ -218,59 +260,70 @@ TRN_VECTORISED void trn_sweep_forward(const trn_saddle *saddle, unsigned work, d
     }
 }
 
-// A solution's spare lanes are 0, which hides those of a packed column.
+// sums[k] += column k of a packed block x its node's solution, whose spare lanes are 0 and hide those of the column.
+TRN_INLINE void add_transposed(int width, const trn_saddle *saddle, const trn_saddle_link *link, const double *values,
+                               trn_simd *sums) {
+    fetch(values, width * link->size, -AHEAD);
+    EACH_TOP(link->size) {
+        trn_simd solution = PART(trn_front_at(saddle, link->front)->solution);
+        TRN_UNROLLED for (int k = 0; k < width; k++) {
+            sums[k] += PACKED(values, link->size, k) * solution;
+        }
+    }
+}
+
 TRN_INLINE void substitute_back(int size, const trn_saddle *saddle, const trn_saddle_node *node, double *entries) {
-    const trn_lane_mask lanes = {0, 1, 2, 3, 4, 5, 6, 7};
-    trn_lanes sums[TRN_WIDEST_BLOCK];
-    trn_lanes result = {0};
-    UNROLLED for (int j = 0; j < size; j++) {
-        sums[j] = result;
+    trn_simd sums[TRN_WIDEST_BLOCK];
+    double shares[TRN_WIDEST_BLOCK];
+    TRN_UNROLLED for (int j = 0; j < size; j++) {
+        sums[j] = zero;
     }
     const double *factors = node->factors + (ptrdiff_t)size * size;
     fetch(node->factors, size * size, -AHEAD);
     for (const trn_saddle_link *link = node->below, *end = link + node->below_count; link < end; link++) {
-        fetch(factors, size * link->size, -AHEAD);
-        UNROLLED for (int j = 0; j < size; j++, factors += link->size) {
-            sums[j] += PACKED(factors, 0, 0) * trn_front_at(saddle, link->front)->solution;
+        add_transposed(size, saddle, link, factors, sums);
+        factors += (ptrdiff_t)size * link->size;
+    }
+    TRN_UNROLLED for (int j = 0; j < size; j++) {
+        shares[j] = entries[j] - saddle->inverse_pivots[node->first + j] * trn_simd_sum(sums[j]);
+    }
+    TRN_UNROLLED EACH_TOP(size) {
+#define IS_IN_BLOCK(lane) (double)(top + (lane) < size)
+        trn_simd result = zero;
+        TRN_UNROLLED for (int j = top; j < size; j++) {
+            result += PACKED(node->factors, size, j) * shares[j];
         }
-    }
-    UNROLLED for (int j = 0; j < size; j++) {
-        result += (trn_lanes)((trn_lane_mask)PACKED(node->factors, size, j) & (lanes < size)) *
-                  (entries[j] - saddle->inverse_pivots[node->first + j] * trn_lane_sum(&sums[j]));
-    }
-    trn_front_at(saddle, node->front)->solution = result;
-    UNROLLED for (int j = 0; j < size; j++) {
-        entries[j] = result[j];
+        result = trn_blend(TRN_SIMD_OF(IS_IN_BLOCK) > 0, result, zero);
+        PART(trn_front_at(saddle, node->front)->solution) = result;
+        int end = size < top + TRN_WIDTH ? size : top + TRN_WIDTH;
+        TRN_UNROLLED for (int j = top; j < end; j++) {
+            entries[j] = result[j - top];
+        }
     }
 }
 
 TRN_INLINE void load_rows(int size, const double *rows, trn_lanes *lanes) {
-    trn_lanes loaded = {0};
-    UNROLLED for (int j = 0; j < size; j++) {
-        loaded[j] = rows[j];
+    TRN_UNROLLED EACH_TOP(size) {
+#define ROW(lane) (top + (lane) < size ? rows[top + (lane)] : 0)
+        PART(*lanes) = TRN_SIMD_OF(ROW);
     }
-    *lanes = loaded;
 }
 
 // x = W^-1 (f - G' y)
 TRN_INLINE void solve_body(int width, const trn_saddle *saddle, const trn_saddle_body *body, double *f) {
-    trn_lanes sums[TRN_WIDEST_BLOCK];
-    UNROLLED for (int k = 0; k < width; k++) {
-        sums[k] = (trn_lanes){0};
+    trn_simd sums[TRN_WIDEST_BLOCK];
+    TRN_UNROLLED for (int k = 0; k < width; k++) {
+        sums[k] = zero;
     }
     for (const trn_saddle_link *link = body->links, *end = link + body->link_count; link < end; link++) {
-        const double *values = saddle->gradients + link->values;
-        fetch(values, width * link->size, -AHEAD);
-        UNROLLED for (int k = 0; k < width; k++) {
-            sums[k] += PACKED(values, link->size, k) * trn_front_at(saddle, link->front)->solution;
-        }
+        add_transposed(width, saddle, link, saddle->gradients + link->values, sums);
     }
-    UNROLLED for (int k = 0; k < width; k++) {
-        f[body->first + k] = (f[body->first + k] - trn_lane_sum(&sums[k])) * saddle->inverse_weights[body->first + k];
+    TRN_UNROLLED for (int k = 0; k < width; k++) {
+        f[body->first + k] = (f[body->first + k] - trn_simd_sum(sums[k])) * saddle->inverse_weights[body->first + k];
     }
 }
 
-TRN_VECTORISED void trn_sweep_back(const trn_saddle *saddle, unsigned work, double *f, double *g) {
+TRN_KERNEL(void, trn_sweep_back, const trn_saddle *saddle, unsigned work, double *f, double *g) {
     for (const trn_saddle_stretch *at = saddle->stretches + saddle->stretch_count; at > saddle->stretches; at--) {
         for (int k = at->first_node - 1; k >= at[-1].first_node; k--) {
             const trn_saddle_node *node = &saddle->nodes[k];
@@ -291,21 +344,18 @@ TRN_VECTORISED void trn_sweep_back(const trn_saddle *saddle, unsigned work, doub
 
 TRN_INLINE void subtract_block(int size, const double *values, int width, const double *x, const double *y, double *f,
                                double *g) {
-    trn_lanes rows;
-    trn_lanes sum = {0};
-    load_rows(size, y, &rows);
-    for (int k = 0; k < width; k++) {
-        trn_lanes products = PACKED(values, size, k) * rows;
-        f[k] -= trn_lane_sum(&products);
-        sum += PACKED(values, size, k) * x[k];
-    }
-    UNROLLED for (int j = 0; j < size; j++) {
-        g[j] -= sum[j];
+    for (int k = 0; k < width; k++, values += size) {
+        double sum = 0;
+        TRN_UNROLLED for (int j = 0; j < size; j++) {
+            sum += values[j] * y[j];
+            g[j] -= values[j] * x[k];
+        }
+        f[k] -= sum;
     }
 }
 
-TRN_VECTORISED void trn_subtract_saddle_product(const trn_saddle *saddle, const double *x, const double *y, double *f,
-                                                double *g) {
+TRN_KERNEL(void, trn_subtract_saddle_product, const trn_saddle *saddle, const double *x, const double *y, double *f,
+           double *g) {
     for (int k = 0; k < saddle->column_count; k++) {
         f[k] -= x[k] / saddle->inverse_weights[k];
     }

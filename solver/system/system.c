@@ -1,5 +1,4 @@
 // Numbers the unknowns, holds the state, and evaluates the residuals.
-#include "elements/formula/lanes.h"
 #include "solver/system/work.h"
 
 #include <string.h>
@@ -167,7 +166,7 @@ static void put_quaternion(const trn_system *system, double *position, int rotat
     vector[0] = factor * q[1], vector[1] = factor * q[2], vector[2] = factor * q[3];
 }
 
-TRN_VECTORISED static void place(const trn_system *system) {
+void trn_system_place(trn_system *system) {
     double(*axes)[3][3] = (double(*)[3][3])system->model->banks.axes;
     for (int k = 0, count = system->model->rotations.count; k < count; k++) {
         double q[4];
@@ -176,13 +175,10 @@ TRN_VECTORISED static void place(const trn_system *system) {
     }
 }
 
-void trn_system_place(trn_system *system) {
-    place(system);
-}
-
 // q' = q (0, w) / 2, with w in the body's axes.
-TRN_VECTORISED static void turn_rates(const trn_system *system, const double *position, const double *velocity,
-                                      double *rates) {
+void trn_system_position_rates(const trn_system *system, const double *position, const double *velocity,
+                               double *rates) {
+    memcpy(rates, velocity, sizeof(double) * (size_t)system->coordinate_count);
     for (int k = 0, count = system->model->rotations.count; k < count; k++) {
         const double *w = velocity + system->turning[k];
         double q[4];
@@ -191,12 +187,6 @@ TRN_VECTORISED static void turn_rates(const trn_system *system, const double *po
                                 q[0] * w[1] + q[3] * w[0] - q[1] * w[2], q[0] * w[2] + q[1] * w[1] - q[2] * w[0]};
         put_quaternion(system, rates, k, 0.5, rate);
     }
-}
-
-void trn_system_position_rates(const trn_system *system, const double *position, const double *velocity,
-                               double *rates) {
-    memcpy(rates, velocity, sizeof(double) * (size_t)system->coordinate_count);
-    turn_rates(system, position, velocity, rates);
 }
 
 void trn_system_move(trn_system *system, const double *change, double step) {
@@ -220,7 +210,7 @@ void trn_system_move(trn_system *system, const double *change, double step) {
     for (; next < system->coordinate_count; next++) {
         system->position[next] += step * change[next];
     }
-    place(system);
+    trn_system_place(system);
 }
 
 // The angles of shared laws are between rigid bodies, so they need no count until some body has turned a little.

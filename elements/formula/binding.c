@@ -165,7 +165,7 @@ static void set_parameters(const binder *self, size_t batch_count) {
     }
 }
 
-// Spread evenly, so that memory works while the processor computes.
+// Spread evenly between the runs of like instructions, so that memory works while the processor computes.
 static void insert_fetches(const binder *self) {
     trn_program *program = self->program;
     TRN_LIST(trn_instruction) fetches = {0};
@@ -185,7 +185,8 @@ static void insert_fetches(const binder *self) {
     }
     trn_instruction *merged = TRN_NEW(self->arena, trn_instruction, count + fetches.count);
     for (long k = 0, fetched = 0; k < count; k++) {
-        for (; fetched * count < (k + 1) * fetches.count; fetched++) {
+        bool is_in_run = k > 0 && program->instructions[k].code == program->instructions[k - 1].code;
+        for (; !is_in_run && fetched * count < (k + 1) * fetches.count; fetched++) {
             merged[k + fetched] = fetches.items[fetched];
         }
         merged[k + fetched] = program->instructions[k];

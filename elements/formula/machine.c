@@ -50,7 +50,8 @@ static void compute_each(const trn_instruction *instruction, char *registers, in
 
 TRN_INLINE bool all_lanes(trn_simd_mask mask, int lane_count) {
     long long all = -1;
-    TRN_UNROLLED for (int lane = 0; lane < (lane_count == 1 ? 1 : TRN_WIDTH); lane++) {
+    int width = lane_count < TRN_WIDTH ? lane_count : TRN_WIDTH;
+    TRN_UNROLLED for (int lane = 0; lane < width; lane++) {
         all &= mask[lane];
     }
     return all;
@@ -91,7 +92,8 @@ TRN_INLINE void unwrap(const trn_instruction *instruction, char *registers, int 
 }
 
 TRN_INLINE trn_simd square_root(trn_simd squares, int lane_count) {
-    TRN_UNROLLED for (int lane = 0; lane < (lane_count == 1 ? 1 : TRN_WIDTH); lane++) {
+    int width = lane_count < TRN_WIDTH ? lane_count : TRN_WIDTH;
+    TRN_UNROLLED for (int lane = 0; lane < width; lane++) {
         squares[lane] = sqrt(squares[lane]);
     }
     return squares;
@@ -117,53 +119,35 @@ TRN_INLINE void fetch_parameters(const trn_instruction *instruction, const batch
     }
 }
 
+// Choosing a case costs more than its work, so the compiler brings like instructions together.
+#define RUN_OF(wanted, expression)                                                                                     \
+    case wanted:                                                                                                       \
+        do {                                                                                                           \
+            SET_RESULT(expression);                                                                                    \
+        } while (instruction[1].code == (wanted) && ++instruction);                                                    \
+        break;
+
 TRN_INLINE void execute(const trn_program *program, int lane_count, int filled, const batch_data *next) {
     char *registers = (char *)program->registers;
     const trn_simd zero = {0};
     for (const trn_instruction *instruction = program->instructions;; instruction++) {
         switch (instruction->code) {
-        case TRN_OP_NEG:
-            SET_RESULT(-OPERAND(0));
-            break;
-        case TRN_OP_ADD:
-            SET_RESULT(OPERAND(0) + OPERAND(1));
-            break;
-        case TRN_OP_SUB:
-            SET_RESULT(OPERAND(0) - OPERAND(1));
-            break;
-        case TRN_OP_MUL:
-            SET_RESULT(OPERAND(0) * OPERAND(1));
-            break;
-        case TRN_OP_DIV:
-            SET_RESULT(OPERAND(0) / OPERAND(1));
-            break;
-        case TRN_CODE_MUL_ADD:
-            SET_RESULT(OPERAND(0) * OPERAND(1) + OPERAND(2));
-            break;
-        case TRN_CODE_MUL_SUB:
-            SET_RESULT(OPERAND(0) * OPERAND(1) - OPERAND(2));
-            break;
-        case TRN_CODE_SUB_MUL:
-            SET_RESULT(OPERAND(2) - OPERAND(0) * OPERAND(1));
-            break;
-        case TRN_CODE_DOT2:
-            SET_RESULT(OPERAND(0) * OPERAND(1) + OPERAND(2) * OPERAND(3));
-            break;
-        case TRN_CODE_CROSS:
-            SET_RESULT(OPERAND(0) * OPERAND(1) - OPERAND(2) * OPERAND(3));
-            break;
-        case TRN_CODE_DOT3:
-            SET_RESULT(OPERAND(0) * OPERAND(1) + OPERAND(2) * OPERAND(3) + OPERAND(4) * OPERAND(5));
-            break;
-        case TRN_OP_CHAIN:
-            SET_RESULT(trn_blend((OPERAND(0) == 0) | (OPERAND(1) == 0), zero, OPERAND(0) * OPERAND(1)));
-            break;
-        case TRN_OP_SELECT: // a test that is NaN passes through
-            SET_RESULT(trn_blend(OPERAND(0) < 0, OPERAND(1), trn_blend(OPERAND(0) >= 0, OPERAND(2), OPERAND(0))));
-            break;
-        case TRN_OP_SQRT:
-            SET_RESULT(square_root(OPERAND(0), lane_count));
-            break;
+            RUN_OF(TRN_OP_NEG, -OPERAND(0))
+            RUN_OF(TRN_OP_ADD, OPERAND(0) + OPERAND(1))
+            RUN_OF(TRN_OP_SUB, OPERAND(0) - OPERAND(1))
+            RUN_OF(TRN_OP_MUL, OPERAND(0) * OPERAND(1))
+            RUN_OF(TRN_OP_DIV, OPERAND(0) / OPERAND(1))
+            RUN_OF(TRN_CODE_MUL_ADD, OPERAND(0) * OPERAND(1) + OPERAND(2))
+            RUN_OF(TRN_CODE_MUL_SUB, OPERAND(0) * OPERAND(1) - OPERAND(2))
+            RUN_OF(TRN_CODE_SUB_MUL, OPERAND(2) - OPERAND(0) * OPERAND(1))
+            RUN_OF(TRN_CODE_DOT2, OPERAND(0) * OPERAND(1) + OPERAND(2) * OPERAND(3))
+            RUN_OF(TRN_CODE_CROSS, OPERAND(0) * OPERAND(1) - OPERAND(2) * OPERAND(3))
+            RUN_OF(TRN_CODE_DOT3, OPERAND(0) * OPERAND(1) + OPERAND(2) * OPERAND(3) + OPERAND(4) * OPERAND(5))
+            RUN_OF(TRN_OP_CHAIN, trn_blend((OPERAND(0) == 0) | (OPERAND(1) == 0), zero, OPERAND(0) * OPERAND(1)))
+            RUN_OF(TRN_OP_SELECT,
+                   trn_blend(OPERAND(0) < 0, OPERAND(1),
+                             trn_blend(OPERAND(0) >= 0, OPERAND(2), OPERAND(0)))) // a test that is NaN passes through
+            RUN_OF(TRN_OP_SQRT, square_root(OPERAND(0), lane_count))
         case TRN_OP_ATAN2:
             arc_tangent(instruction, registers, lane_count);
             break;

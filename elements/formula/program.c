@@ -2,12 +2,14 @@
 #include "elements/formula/machine.h"
 
 #include <assert.h>
+#include <string.h>
 
-enum { PINNED = -1, STRETCH = 512 };
+enum { PINNED = -1, STRETCH = 384 };
 
 typedef struct {
-    int uses; // still to come; PINNED if it keeps its register
-    int slot; // its register, or the index of a call
+    int uses;           // still to come; PINNED if it keeps its register
+    int slot;           // its register, or the index of a call
+    int stretch, depth; // the first from 1, if it is an instruction; the second within that
     bool is_fused;
     uint32_t code;
     int operand_count;
@@ -69,33 +71,6 @@ static void fuse_sum(const compiler *self, trn_term node, node_plan *plan) {
     take_operand(self, plan, other, absorb_other);
 }
 
-// Within each stretch, nodes of one depth come together. They do not wait for each other, so the processor overlaps
-// them; and a stretch is short enough for its registers to stay in the cache.
-static trn_term *interleaved(trn_arena *scratch, const trn_terms *order) {
-    trn_term *nodes = TRN_NEW(scratch, trn_term, order->count);
-    int *depths = TRN_NEW(scratch, int, order->count);
-    for (int first = 0; first < order->count; first += STRETCH) {
-        int end = first + STRETCH < order->count ? first + STRETCH : order->count;
-        int starts[STRETCH + 1] = {0};
-        for (int k = first; k < end; k++) {
-            trn_term node = order->items[k];
-            node->place = k;
-            for (int operand = 0; operand < node->operand_count; operand++) {
-                int at = node->operands[operand]->place;
-                depths[k] = at >= first && depths[at] >= depths[k] ? depths[at] + 1 : depths[k];
-            }
-            starts[depths[k] + 1]++;
-        }
-        for (int depth = 0; depth < STRETCH; depth++) {
-            starts[depth + 1] += starts[depth];
-        }
-        for (int k = first; k < end; k++) {
-            nodes[first + starts[depths[k]]++] = order->items[k];
-        }
-    }
-    return nodes;
-}
-
 static void plan_nodes(compiler *self, const trn_term *outputs, int count) {
     for (int k = 0; k < self->node_count; k++) {
         trn_term node = self->nodes[k];
@@ -122,6 +97,59 @@ static void plan_nodes(compiler *self, const trn_term *outputs, int count) {
             }
         }
     }
+}
+
+static bool is_emitted(const compiler *self, trn_term node) {
+    return !is_leaf(node) && !plan_of(self, node)->is_fused;
+}
+
+static int depth_of(const compiler *self, trn_term node, int stretch) {
+    const node_plan *plan = plan_of(self, node);
+    bool is_own = node->op < TRN_OP_NEG; // a call or its output
+    int depth = 0;
+    for (int k = 0; k < (is_own ? node->operand_count : plan->operand_count); k++) {
+        const node_plan *operand = plan_of(self, is_own ? node->operands[k] : plan->operands[k]);
+        depth = operand->stretch == stretch && operand->depth >= depth ? operand->depth + 1 : depth;
+    }
+    return depth;
+}
+
+// Keeps the order of equals.
+static void sort_stretch(const compiler *self, const trn_term *nodes, int count, bool by_depth, trn_term *sorted) {
+    int starts[STRETCH + 1];
+    int key_count = by_depth ? count : TRN_CODE_END;
+    memset(starts, 0, sizeof(int) * (size_t)(key_count + 1));
+    for (int k = 0; k < count; k++) {
+        const node_plan *plan = plan_of(self, nodes[k]);
+        starts[(by_depth ? plan->depth : (int)plan->code) + 1]++;
+    }
+    for (int key = 0; key < key_count; key++) {
+        starts[key + 1] += starts[key];
+    }
+    for (int k = 0; k < count; k++) {
+        const node_plan *plan = plan_of(self, nodes[k]);
+        sorted[starts[by_depth ? plan->depth : (int)plan->code]++] = nodes[k];
+    }
+}
+
+// Within each stretch, nodes of one depth come together, and among them those of one code. They do not wait for each
+// other, so the processor overlaps them; and a stretch is short enough for its registers to stay in the cache.
+static trn_terms schedule(const compiler *self) {
+    trn_terms order = {.items = TRN_NEW(self->scratch, trn_term, self->node_count)};
+    for (int k = 0; k < self->node_count; k++) {
+        if (is_emitted(self, self->nodes[k])) {
+            self->plans[k].stretch = 1 + order.count / STRETCH;
+            self->plans[k].depth = depth_of(self, self->nodes[k], self->plans[k].stretch);
+            order.items[order.count++] = self->nodes[k];
+        }
+    }
+    for (int first = 0; first < order.count; first += STRETCH) {
+        int count = order.count - first < STRETCH ? order.count - first : STRETCH;
+        trn_term by_code[STRETCH];
+        sort_stretch(self, order.items + first, count, false, by_code);
+        sort_stretch(self, by_code, count, true, order.items + first);
+    }
+    return order;
 }
 
 typedef enum { INPUT, PARAMETER, CONSTANT, COMPUTED } role;
@@ -186,18 +214,13 @@ static trn_instruction emit(compiler *self, trn_term node) {
 }
 
 static void emit_all(compiler *self) {
-    int count = 0;
-    for (int k = 0; k < self->node_count; k++) {
-        count += !is_leaf(self->nodes[k]) && !self->plans[k].is_fused;
+    trn_terms order = schedule(self);
+    trn_instruction *instructions = TRN_NEW(self->arena, trn_instruction, order.count + 1);
+    for (int k = 0; k < order.count; k++) {
+        instructions[k] = emit(self, order.items[k]);
     }
-    trn_instruction *instructions = TRN_NEW(self->arena, trn_instruction, count + 1);
+    instructions[order.count].code = TRN_CODE_END;
     self->program->instructions = instructions;
-    for (int k = 0; k < self->node_count; k++) {
-        if (!is_leaf(self->nodes[k]) && !self->plans[k].is_fused) {
-            *instructions++ = emit(self, self->nodes[k]);
-        }
-    }
-    instructions->code = TRN_CODE_END;
     self->program->calls = self->calls.items;
 }
 
@@ -222,7 +245,7 @@ trn_program *trn_program_compile(trn_arena *arena, const trn_term *outputs, int 
     program->instance_count = binding->instance_count;
     const trn_terms none = {0};
     const trn_terms *order = count ? trn_visit(outputs[0]->graph, outputs, count, TRN_IS_ANYTHING) : &none;
-    self.nodes = interleaved(self.scratch, order);
+    self.nodes = order->items;
     self.node_count = order->count;
     self.plans = TRN_NEW(self.scratch, node_plan, self.node_count);
     plan_nodes(&self, outputs, count);

@@ -36,7 +36,7 @@ static const trn_simd zero = {0};
 // Below this share of the diagonal, a pivot is rounding.
 static const double least_pivot = 1e-14;
 
-enum { DOUBLES_IN_LINE = 8, AHEAD = 512 };
+enum { DOUBLES_IN_LINE = 8, AHEAD = 512, STRETCHES_AHEAD = 2, LEAST_FETCHED_STRETCHES = 256 };
 
 // G and the factors lie in the sweep's order, so the next to be needed are a fixed way ahead, or behind.
 TRN_INLINE void fetch(const double *values, int count, ptrdiff_t way) {
@@ -47,6 +47,31 @@ TRN_INLINE void fetch(const double *values, int count, ptrdiff_t way) {
 
 TRN_INLINE double *entries_of(const trn_saddle *saddle, const trn_saddle_node *node, double *f, double *g) {
     return node->first < saddle->row_count ? g + node->first : f + (node->first - saddle->row_count);
+}
+
+// The vectors do not, so their entries are fetched one by one, for a system that outgrows the cache.
+TRN_INLINE void fetch_vectors(const trn_saddle *saddle, ptrdiff_t stretch, unsigned work, double *f, double *g) {
+    if (saddle->stretch_count < LEAST_FETCHED_STRETCHES || stretch < 0 || stretch >= saddle->stretch_count) {
+        return;
+    }
+    const trn_saddle_stretch *at = saddle->stretches + stretch;
+    for (int k = at->first_body; work != TRN_SWEEP_ROWS && k < at[1].first_body; k++) {
+        __builtin_prefetch(saddle->inverse_weights + saddle->bodies[k].first);
+        if (work & TRN_SWEEP_BODIES) {
+            __builtin_prefetch(f + saddle->bodies[k].first);
+        }
+    }
+    for (const trn_saddle_node *node = saddle->nodes + at->first_node; node < saddle->nodes + at[1].first_node;
+         node++) {
+        __builtin_prefetch(saddle->inverse_pivots + node->first);
+        if (work & TRN_SWEEP_FACTORS) {
+            __builtin_prefetch(saddle->softness + node->first);
+            __builtin_prefetch(saddle->diagonal + node->first);
+        }
+        if (work != TRN_SWEEP_FACTORS) {
+            __builtin_prefetch(entries_of(saddle, node, f, g));
+        }
+    }
 }
 
 // target += left x right', where `right` has `count` rows and its columns are `stride` apart.
@@ -242,6 +267,7 @@ TRN_INLINE void substitute_forward(int size, const trn_saddle *saddle, const trn
 TRN_KERNEL(void, trn_sweep_forward, const trn_saddle *saddle, unsigned work, double *f, double *g) {
     const int *target = saddle->targets;
     for (const trn_saddle_stretch *at = saddle->stretches; at < saddle->stretches + saddle->stretch_count; at++) {
+        fetch_vectors(saddle, at - saddle->stretches + STRETCHES_AHEAD, work, f, g);
         for (int k = at->first_body; work != TRN_SWEEP_ROWS && k < at[1].first_body; k++) {
             const trn_saddle_body *body = &saddle->bodies[k];
             FOR_SIZE(body->width, eliminate_body, saddle, body, work, f, &target)
@@ -325,6 +351,7 @@ TRN_INLINE void solve_body(int width, const trn_saddle *saddle, const trn_saddle
 
 TRN_KERNEL(void, trn_sweep_back, const trn_saddle *saddle, unsigned work, double *f, double *g) {
     for (const trn_saddle_stretch *at = saddle->stretches + saddle->stretch_count; at > saddle->stretches; at--) {
+        fetch_vectors(saddle, at - saddle->stretches - 1 - STRETCHES_AHEAD, work, f, g);
         for (int k = at->first_node - 1; k >= at[-1].first_node; k--) {
             const trn_saddle_node *node = &saddle->nodes[k];
             if (work & TRN_SWEEP_ROWS) {

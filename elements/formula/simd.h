@@ -62,8 +62,8 @@ TRN_INLINE double trn_simd_sum(trn_simd values) {
 #define TRN_KERNEL(type, name, ...) type name##_avx2(__VA_ARGS__)
 #elif defined(TRN_HAS_VARIANTS)
 #define TRN_KERNEL(type, name, ...)                                                                                    \
-    __typeof__(name) name##_avx512, name##_avx2, name##_plain;                                                         \
-    __typeof__(name) *name##_choice(void) {                                                                            \
+    __attribute__((visibility("hidden"))) __typeof__(name) name##_avx512, name##_avx2, name##_plain;                   \
+    __attribute__((visibility("hidden"))) __typeof__(name) *name##_choice(void) {                                      \
         __builtin_cpu_init();                                                                                          \
         return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") ? name##_avx512                \
                : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")        ? name##_avx2                  \

@@ -166,6 +166,13 @@ trn_status trn_simulation_restart(trn_simulation *simulation) {
             simulation->is_stale = simulation->model->actions.rebuild;
         }
     }
+    if (status == TRN_OK && simulation->is_stale) {
+        trn_fail(simulation->model->root,
+                 "the equations were rebuilt %d times at one instant, and have not settled; "
+                 "look for a subroutine that changes the model, or reads a new measure, at every call",
+                 MOST_REBUILDS);
+        return TRN_FAILED;
+    }
     return status;
 }
 

@@ -22,6 +22,11 @@ Test(faults, stops_crashes_and_exits) {
     expect_failure(SPRUNG(ROUTINE("lib", "", "8, 0.55")), "only CONSUB may");
 }
 
+Test(faults, a_change_of_the_model_at_every_call) {
+    build_library("faults.c");
+    EXPECT_EXIT(run_deck(SPRUNG(ROUTINE("lib", "", "10, 0.55")), ""), 1, "at time 0\\.[56].*rebuilt 50 times");
+}
+
 Test(faults, values_that_are_not_numbers) {
     build_library("faults.c");
     expect_failure(SPRUNG(ROUTINE("lib", "", "6, 0.55")), "SFOSUB.*not a finite number");

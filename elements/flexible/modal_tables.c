@@ -21,14 +21,8 @@ typedef struct {
     trn_modal_data *data;
 } reading;
 
-static int line_of_value(const table *from, int index) {
-    static const char separators[] = " \t\n,";
-    const char *at = from->record->text;
-    for (int k = 0; k < index; k++) {
-        at += strcspn(at, separators);
-        at += strspn(at, separators);
-    }
-    return from->record->text_line + trn_count_lines(from->record->text, at);
+static int line_of_value(const reading *in, const table *from, int index) {
+    return trn_lines_of_numbers(in->arena, from->record->text, from->record->text_line, index + 1)[index];
 }
 
 #define FAULT(in, line, ...) (trn_report_line((in)->messages, TRN_ERROR, (in)->record, (line), __VA_ARGS__), false)
@@ -60,7 +54,7 @@ static bool find_table(const reading *in, const char *tag, table *found) {
 static bool read_id(const reading *in, const table *from, int index, int *id) {
     double value = from->values[index];
     if (!trn_is_whole(value) || value < 1) {
-        return FAULT(in, line_of_value(from, index),
+        return FAULT(in, line_of_value(in, from, index),
                      "%g in %s is no id; begin each row with a whole number from 1, and check the rows above", value,
                      from->record->tag);
     }
@@ -71,24 +65,25 @@ static bool read_id(const reading *in, const table *from, int index, int *id) {
 static bool read_mode(const reading *in, const table *from, int index) {
     trn_flex_mode *mode = &in->data->modes[index];
     const double *row = from->values + 4 * index;
-    int line = line_of_value(from, 4 * index);
     if (!read_id(in, from, 4 * index, &mode->id)) {
         return false;
     }
     for (int k = 0; k < index; k++) {
         if (in->data->modes[k].id == mode->id) {
-            return FAULT(in, line, "mode %d is listed twice; give each its own id", mode->id);
+            return FAULT(in, line_of_value(in, from, 4 * index), "mode %d is listed twice; give each its own id",
+                         mode->id);
         }
     }
     if (row[2] <= 0 || row[3] < 0) {
-        return FAULT(in, line,
+        return FAULT(in, line_of_value(in, from, 4 * index),
                      "mode %d has the eigenvalue %g and the damping %g; list only elastic modes, whose eigenvalues are "
                      "positive, and no negative damping",
                      mode->id, row[2], row[3]);
     }
     if (fabs(2 * TRN_PI * row[1] / sqrt(row[2]) - 1) > 1e-2) {
-        return FAULT(in, line, "mode %d has the frequency %g, but its eigenvalue means %g; make it (2 pi frequency)^2",
-                     mode->id, row[1], sqrt(row[2]) / (2 * TRN_PI));
+        return FAULT(in, line_of_value(in, from, 4 * index),
+                     "mode %d has the frequency %g, but its eigenvalue means %g; make it (2 pi frequency)^2", mode->id,
+                     row[1], sqrt(row[2]) / (2 * TRN_PI));
     }
     mode->eigenvalue = row[2] / (in->time * in->time);
     mode->damping_ratio = row[3];
@@ -140,7 +135,8 @@ static bool read_nodes(const reading *in) {
             return false;
         }
         if (trn_find_node(data, node->id)) {
-            return FAULT(in, line_of_value(&from, 4 * k), "node %d is listed twice; give each its own id", node->id);
+            return FAULT(in, line_of_value(in, &from, 4 * k), "node %d is listed twice; give each its own id",
+                         node->id);
         }
         *trn_map_place(&data->nodes_by_id, in->arena, &node->id, sizeof node->id) = node;
         for (int axis = 0; axis < 3; axis++) {
@@ -185,7 +181,7 @@ static bool read_mass_row(const reading *in, const table *from, int first, bool 
     const double *row = from->values + first + is_node;
     for (int k = 0; k < (is_node ? 4 : 1); k++) {
         if (row[k] < 0) {
-            return FAULT(in, line_of_value(from, first), "NodeMass has the negative mass or moment %g; correct it",
+            return FAULT(in, line_of_value(in, from, first), "NodeMass has the negative mass or moment %g; correct it",
                          row[k]);
         }
     }
@@ -202,8 +198,8 @@ static bool read_mass_row(const reading *in, const table *from, int first, bool 
     }
     const trn_flex_node *node = trn_find_node(in->data, id);
     if (!node) {
-        return FAULT(in, line_of_value(from, first), "NodeMass names node %d, which is not in NodeData; add it there",
-                     id);
+        return FAULT(in, line_of_value(in, from, first),
+                     "NodeMass names node %d, which is not in NodeData; add it there", id);
     }
     add_node_mass(in, points, node, row);
     return true;

@@ -175,6 +175,7 @@ Test(flexible_body, faults_are_named_with_their_line) {
         {"2 2 0 0 0", "2 2", ":22: .*NodeMass holds 7 numbers"},
         {"2 2 0 0 0", "3 2 0 0 0", ":24: .*node 3, which is not in NodeData"},
         {"2 2 0 0 0", "2 -2 0 0 0", ":24: .*negative mass"},
+        {"2 2 0 0 0", "! the far end\n2 -2 0 0 0", ":25: .*negative mass"},
         {"2 2 0 0 0", "2 0 0 0 0", "mode 7 moves the masses only"},
         {"0 0 1 0 0 0\n<", "2 3 0 0 0 0\n<", "mode 9 moves the masses only"},
         {"8 3.18309886", "8 20", ":9: .*mode 8 has the frequency 20"},

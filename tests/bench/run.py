@@ -29,7 +29,7 @@ WORKLOADS = ["W1", "W2", "W3", "W4"]
 # For each part: its function, what it measures, and how often it repeats a run.
 PARTS: dict[str, tuple[Callable[[Bench], bool], str | None, int]] = {
     "peers": (peers.run, peers.__doc__, 7),
-    "scaling": (scaling.run, scaling.__doc__, 1),
+    "scaling": (scaling.run, scaling.__doc__, 3),
     "car": (car.run, car.__doc__, 3),
     "batch": (batch.run, batch.__doc__, 5),
     "statics": (statics.run, statics.__doc__, 3),

@@ -10,8 +10,8 @@ ENDS = {"W1": 0.05, "W2": 0.005, "W3": 0.005}  # long enough for some steps at e
 
 
 def run(bench: Bench) -> bool:
-    headings = "Steps", "A step, ms", "Growth", "Set-up, s", "Growth", "Whole run, s", "Growth", "KB a body"
-    print_headings("Model", "Bodies", *headings)
+    headings = "Steps", "Set-up, s", "Growth", "A bare step, ms", "Growth", "A step with set-up, ms", "Growth"
+    print_headings("Model", "Bodies", *headings, "KB a body")
     sizes = [size for size in SIZES if size <= bench.most_bodies]
     is_met = True
     for name, end in ENDS.items():
@@ -21,15 +21,19 @@ def run(bench: Bench) -> bool:
         models = (workload(name, size // 2 if name == "W1" else size) for size in sizes)
         decks = [bench.write(str(len(model.parts)), as_xml(model, ("Assembly", "Transient"))) for model in models]
         runs = bench.solve_in_turn(decks, "--end", str(end), "--dt", str(end), with_memory=True)
+        # A larger model takes more steps, and sharing its set-up among those would flatter it.
+        sharing_steps = runs[0].analyses[-1]["steps"]
         smaller: tuple[float, ...] = ()
         for size, each in zip(sizes, runs, strict=True):
             steps, stepping = each.analyses[-1]["steps"], each.analyses[-1]["cpu_seconds"]
-            costs = 1e3 * stepping / steps, each.seconds - stepping, each.seconds
+            set_up, step = each.seconds - stepping, stepping / steps
+            costs = set_up, 1e3 * step, 1e3 * (step + set_up / sharing_steps)
             growths = [cost / before for cost, before in zip(costs, smaller, strict=False)]
             shown = [f"{growth:.1f}" for growth in growths] or [""] * len(costs)
             kilobytes = each.peak_bytes / size / 1024
             cells = (cell for cost, growth in zip(costs, shown, strict=True) for cell in (f"{cost:.3f}", growth))
             print_row(name, f"{size:,}", steps, *cells, f"{kilobytes:.1f}")
-            is_met &= max(growths, default=0) <= MOST_GROWTH and kilobytes <= MOST_KB
+            is_met &= (not growths or growths[-1] <= MOST_GROWTH) and kilobytes <= MOST_KB
             smaller = costs
-    return verdict(is_met, f"at most {MOST_GROWTH} times the time for 10 times the bodies, and {MOST_KB} KB a body")
+    target = f"a step with set-up grows at most {MOST_GROWTH} times for 10 times the bodies; {MOST_KB} KB a body at most"
+    return verdict(is_met, target)

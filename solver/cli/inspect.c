@@ -1,8 +1,9 @@
 // `trunnion check` and `trunnion state`: they read and assemble a deck, and solve nothing.
 #include "solver/analyses/linear/states.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/cli/cli.h"
+#include "solver/commands/inertia_doubts.h"
 #include "solver/commands/overview.h"
-#include "solver/commands/state.h"
 
 #include <stdio.h>
 

@@ -27,7 +27,4 @@ typedef struct {
 // In the model's arena.
 trn_overview trn_overview_of(trn_system *system);
 
-// Warns of inertias that no real body has, and of those that suggest a slip in the units.
-void trn_doubt_inertias(trn_model *model);
-
 #endif

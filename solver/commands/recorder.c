@@ -1,6 +1,6 @@
 // The job as the simulation's observer: it adds to each new model, and turns the model's values into result rows.
 #include "elements/functions/rotation.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/commands/work.h"
 #include "solver/results/plot.h"
 

@@ -1,6 +1,6 @@
 // Set_State. The commands gather until the next analysis, which assembles around them.
 #include "deck/words.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/commands/work.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Initial velocities across static analyses. A vehicle that is given a speed, settled and then driven must start at
 // that speed. So the state vector's velocities wait in the store, where Save finds them, until time begins to pass.
 #include "deck/words.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/commands/work.h"
 
 #include <string.h>

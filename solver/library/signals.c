@@ -2,7 +2,7 @@
 #include "deck/number.h"
 #include "deck/words.h"
 #include "elements/controls/plant.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/library/hosted.h"
 
 #include <string.h>

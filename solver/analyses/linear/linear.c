@@ -1,7 +1,7 @@
 #include "solver/analyses/linear/linear.h"
 
 #include "elements/registry.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/results/clock.h"
 
 #include <string.h>

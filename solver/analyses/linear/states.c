@@ -1,6 +1,6 @@
 #include "solver/analyses/linear/states.h"
 
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Choosing and naming an FMU's variables.
 #include "deck/number.h"
 #include "elements/registry.h"
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 #include "solver/fmu/export/package.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // The state vector: the joints' coordinates and rates, curve parameters, control states, and the bodies that no joint
 // holds. A model has it if it was built with options.wants_state_vector.
-#ifndef TRN_SOLVER_COMMANDS_STATE_H
-#define TRN_SOLVER_COMMANDS_STATE_H
+#ifndef TRN_SOLVER_ANALYSES_STATE_VECTOR_H
+#define TRN_SOLVER_ANALYSES_STATE_VECTOR_H
 
 #include "solver/system/system.h"
 

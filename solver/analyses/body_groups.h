@@ -1,6 +1,6 @@
 // The bodies of a model as members of disjoint sets.
-#ifndef TRN_SOLVER_COMMANDS_GROUPS_H
-#define TRN_SOLVER_COMMANDS_GROUPS_H
+#ifndef TRN_SOLVER_ANALYSES_BODY_GROUPS_H
+#define TRN_SOLVER_ANALYSES_BODY_GROUPS_H
 
 #include "deck/groups.h"
 #include "elements/model/model.h"

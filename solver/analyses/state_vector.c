@@ -1,9 +1,9 @@
-#include "solver/commands/state.h"
+#include "solver/analyses/state_vector.h"
 
 #include "deck/words.h"
 #include "elements/functions/rotation.h"
 #include "elements/joints/joint.h"
-#include "solver/commands/groups.h"
+#include "solver/analyses/body_groups.h"
 
 #include <string.h>
 

@@ -1,0 +1,9 @@
+#ifndef TRN_SOLVER_COMMANDS_INERTIA_DOUBTS_H
+#define TRN_SOLVER_COMMANDS_INERTIA_DOUBTS_H
+
+#include "elements/model/model.h"
+
+// Warns of inertias that no real body has, and of those that suggest a slip in the units.
+void trn_doubt_inertias(trn_model *model);
+
+#endif

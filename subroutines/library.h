@@ -29,6 +29,9 @@ typedef struct {
 const char *trn_locate_library(trn_arena *arena, const char *name, const trn_library_search *search,
                                const char **fault);
 
+// A source of the same name beside a library, if that has changed since the library was built; or NULL.
+const char *trn_newer_source(trn_arena *arena, const char *library);
+
 // Loads a library, or compiles a source and loads that. Its static data is shared with no other load. It stays loaded
 // as long as the arena lives. NULL on a fault.
 trn_library *trn_load_library(trn_arena *arena, const char *path, const char **fault);

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
 
 static void add_folders_of(trn_arena *arena, trn_words *folders, const char *variable) {
     for (const char *rest = getenv(variable); rest && *rest;) {
@@ -163,4 +165,21 @@ const char *trn_locate_library(trn_arena *arena, const char *name, const trn_lib
     *fault = trn_format(arena, "the library \"%s\" was not found (looked for %s in %s); %s", name,
                         trn_joined(arena, &names), trn_joined(arena, &folders), remedy(arena, &folders, base, source));
     return NULL;
+}
+
+const char *trn_newer_source(trn_arena *arena, const char *library) {
+    const double copying_time = 2; // seconds; the files of a folder that was copied are about as old as each other
+    const char *stem = stem_of(arena, trn_path_base(library));
+    trn_words folders = {0};
+    trn_add_once(arena, &folders, trn_path_folder(arena, library));
+    trn_words names = source_names(arena, stem);
+    const char *source = find_among(arena, &folders, &names);
+    if (!source && strncmp(stem, "lib", strlen("lib")) == 0) {
+        names = source_names(arena, stem + strlen("lib"));
+        source = find_among(arena, &folders, &names);
+    }
+    struct stat built;
+    struct stat written;
+    bool are_dated = source && !trn_is_source(library) && stat(library, &built) == 0 && stat(source, &written) == 0;
+    return are_dated && difftime(written.st_mtime, built.st_mtime) > copying_time ? source : NULL;
 }

@@ -80,8 +80,18 @@ static void note_inputs(trn_deck *deck, const char *library) {
     trn_arena_destroy(scratch);
 }
 
-static const load_result *load(trn_session *session, trn_deck *deck, const char *name,
-                               const trn_library_search *search) {
+static void warn_if_stale(trn_routine *routine, const char *library) {
+    const char *source = trn_newer_source(routine->arena, library);
+    if (source) {
+        trn_warning(routine->element, NULL,
+                    "its library %s is older than %s, so changes to that source are not in this run; build the library "
+                    "again with `trunnion compile`, or name the source",
+                    library, source);
+    }
+}
+
+static const load_result *load(trn_routine *routine, const char *name, const trn_library_search *search) {
+    trn_session *session = routine->session;
     void **by_name = place_of(session, &session->libraries, name);
     if (*by_name) {
         return *by_name;
@@ -100,7 +110,8 @@ static const load_result *load(trn_session *session, trn_deck *deck, const char 
         result->library = trn_load_library(session->arena, path, &result->fault);
         if (result->library) {
             TRN_APPEND(session->arena, session->loaded, result->library);
-            note_inputs(deck, path);
+            note_inputs(trn_context_of(routine->element)->deck, path);
+            warn_if_stale(routine, path);
         }
     }
     return result;
@@ -116,7 +127,7 @@ static trn_library *library_named(binder *it, const char *name, const char *attr
         refuse(it, attribute, "it names no library for its routine; name one in the deck, or give --library");
         return NULL;
     }
-    const load_result *result = load(it->routine->session, context->deck, name, &search);
+    const load_result *result = load(it->routine, name, &search);
     if (!result->library) {
         refuse(it, attribute, result->fault ? result->fault : "its library has vanished; build it again");
     }

@@ -69,7 +69,7 @@ static size_t padding(const char *address, size_t alignment) {
 static block *map_block(size_t size) {
     size += HUGE_PAGE;
     char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    checked(mapping == MAP_FAILED ? NULL : mapping);
+    mapping = checked(mapping == MAP_FAILED ? NULL : mapping);
 #ifdef MADV_HUGEPAGE
     (void)madvise(mapping, size, MADV_HUGEPAGE);
 #endif

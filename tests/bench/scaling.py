@@ -35,5 +35,5 @@ def run(bench: Bench) -> bool:
             print_row(name, f"{size:,}", steps, *cells, f"{kilobytes:.1f}")
             is_met &= (not growths or growths[-1] <= MOST_GROWTH) and kilobytes <= MOST_KB
             smaller = costs
-    target = f"a step with set-up grows at most {MOST_GROWTH} times for 10 times the bodies; {MOST_KB} KB a body at most"
+    target = f"a step with set-up grows at most {MOST_GROWTH} times for 10 times the bodies, in {MOST_KB} KB a body"
     return verdict(is_met, target)

@@ -5,6 +5,7 @@
 
 #include "elements/forces/marker_pair.h"
 #include "elements/functions/measures.h"
+#include "elements/functions/rotation.h"
 #include "elements/joints/coordinates.h"
 #include "elements/joints/couplings.h"
 #include "elements/registry.h"
@@ -103,6 +104,17 @@ static void joint_law(trn_element *element, trn_marker *i, trn_marker *j, const 
     }
 }
 
+// The twist is 4 q0 q3 of the joint's quaternion. At a bend of half a turn q0 is 0, and the twist would come loose.
+static void guard_fold(const trn_joint *joint, bool is_opposed) {
+    const trn_frame *i = trn_frame_of(joint->i);
+    const trn_frame *j = trn_frame_of(joint->j);
+    trn_term versine = trn_shift(trn_scale(is_opposed ? 1 : -1, trn_dot(i->axes.z, j->axes.z)), 1);
+    trn_term half_sine = trn_sqrt(trn_max(trn_scale(0.5, versine), trn_number(joint->element, 0)));
+    trn_guard_pole(joint->element, half_sine,
+                   trn_vec_mul(trn_number(joint->element, 0.5), trn_vec_sub(i->spin, j->spin)),
+                   "its shafts have folded back on each other, where it has no defined twist; limit the bend");
+}
+
 static void build(trn_element *element) {
     trn_joint *joint = trn_new_joint(element, (trn_joint_type)trn_keyword(element->record, "type"));
     if (!joint) {
@@ -111,6 +123,9 @@ static void build(trn_element *element) {
     int rows = types[joint->type].rows;
     if ((rows & EQUAL_TURN) && trn_dot3(trn_input_pose(joint->i)->axes[2], trn_input_pose(joint->j)->axes[2]) < 0) {
         rows |= OPPOSED;
+    }
+    if (rows & EQUAL_TURN) {
+        guard_fold(joint, rows & OPPOSED);
     }
     if (rows != 0) {
         trn_apply_law(element, joint_law, rows, joint->i, joint->j, NULL, 0);

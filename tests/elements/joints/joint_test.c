@@ -79,6 +79,17 @@ Test(joints, a_hooke_joint_ripples_and_a_constant_velocity_joint_does_not) {
     EXPECT_COLUMN(run, "REQ1.F1", 3 * t, 1e-7);
 }
 
+// It turns at 2 rad/s across its shaft, so it folds at pi / 2.
+Test(joints, a_constant_velocity_joint_that_folds_back_fails_the_run) {
+    const char *deck = DECK(GROUND BODY_WITH(2, 1, 1, 1, 1, 0, 0, 0, "w_ic_x='2'") JOINT(1, CONSTANT_VELOCITY, 20, 10)
+                                REQUEST(1, "AX(20)"),
+                            TRANSIENT(3, 0.5));
+    const char *options[] = {"--integrator explicit --tol 1e-3", "--integrator implicit"};
+    for (int k = 0; k < TRN_COUNT(options); k++) {
+        EXPECT_EXIT(run_deck(deck, options[k]), 1, "Constraint_Joint 1: at time 1\\.5[5-7].*folded back");
+    }
+}
+
 Test(joints, a_nut_runs_down_its_screw) {
     const run_result *run = solve(
         DECK(GROUND GRAVITY(0, 0, -10) BODY(2, 2, 1, 1, 0.01, 0, 0, 3) MARKER_WITH(21, 2, 0, 0, 3, "psi='180D'") JOINT(

@@ -273,6 +273,11 @@ static bool loops_have_settled(const trn_corrector *self) {
     return true;
 }
 
+// With fresh matrices, updates that are within the tolerance and yet do not fall are a light body's rounding.
+static bool is_noise(const trn_system *system, double size, double last_size) {
+    return trn_has_light_bodies(system) && fmax(size, last_size) < 0.5 && size > 0.3 * last_size;
+}
+
 // A stale matrix fails at singular positions, which redundant loops pass through.
 static bool iterate(trn_corrector *self, const trn_prediction *prediction, double *correction, bool always_fresh) {
     trn_system *system = self->system;
@@ -304,7 +309,7 @@ static bool iterate(trn_corrector *self, const trn_prediction *prediction, doubl
         rate = fmin(rate, 0.9);
         // When the step is capped, the update is far within the tolerance, but a poor one would still hold the order
         // low.
-        bool is_rounding = size * prediction->tolerance < 1e-14;
+        bool is_rounding = size * prediction->tolerance < 1e-14 || (always_fresh && is_noise(system, size, last_size));
         bool is_close =
             is_rounding || (size * rate <= wanted_error * (1 - rate) && (iteration > 0 || rate < trusted_rate));
         if (is_close && loops_have_settled(self)) {
@@ -319,13 +324,23 @@ static bool iterate(trn_corrector *self, const trn_prediction *prediction, doubl
     return false;
 }
 
+// What still fails at a much shorter step may be rounding, which shorter steps do not lower. Beside a light body that
+// rounding can last, and fail one try of every few steps.
+static double next_slack(const trn_corrector *self, double tolerance) {
+    double least = self->tries > 2 ? 1e-8 / tolerance : 0;
+    if (!trn_has_light_bodies(self->system)) {
+        return fmax(least, self->slack / 2);
+    }
+    double doubled = fmin(2 * fmax(self->slack, 1), 1e-6 / tolerance);
+    return fmax(least, self->tries > 1 ? fmax(self->slack, doubled) : 0.95 * self->slack);
+}
+
 bool trn_correct(trn_corrector *corrector, const trn_prediction *prediction, double *correction) {
     const trn_system *system = corrector->system;
     corrector->rate = fmin(unknown_rate, 1.1 * corrector->rate + 0.002); // so that it is measured again now and then
-    // What still fails at a much shorter step may be rounding, which shorter steps do not lower.
     corrector->tries = prediction->time < corrector->time ? corrector->tries + 1 : 1;
     corrector->time = prediction->time;
-    corrector->slack = fmax(corrector->slack / 2, corrector->tries > 2 ? 1e-8 / prediction->tolerance : 0);
+    corrector->slack = next_slack(corrector, prediction->tolerance);
     corrector->applied_slack = 1;
     widen(corrector, prediction);
     if (system->redundant_count == 0 && iterate(corrector, prediction, correction, false)) {

@@ -170,9 +170,7 @@ trn_stepper *trn_implicit_stepper(trn_arena *arena, trn_system *system, const tr
     self->stepper = (trn_stepper){start, step, interpolate, culprit, .ends_consistent = false};
     self->system = system;
     self->counts = settings->counts;
-    // Rounding in a heavy body's forces shakes a light one that is joined to it.
-    double least_mass = system->work->least_mass;
-    double noise = least_mass > 0 && least_mass < 1e-4 ? fmin(1e-8, 3e-15 / least_mass) : 0;
+    double noise = trn_has_light_bodies(system) ? fmin(1e-8, 3e-15 / system->work->least_mass) : 0;
     double share = fmax(tolerance_share, fmin(1e3, noise * system->model->typical_length / settings->tolerance));
     self->tolerances = trn_tolerances_create(arena, system, settings, share);
     self->corrector = trn_corrector_create(arena, system, settings->counts);

@@ -110,6 +110,11 @@ void trn_classify(trn_system *system);
 // Sets `floored` and `least_mass`.
 void trn_floor_masses(trn_system *system);
 
+// Rounding in a heavy body's forces shakes a light one that is joined to it.
+static inline bool trn_has_light_bodies(const trn_system *system) {
+    return system->work->least_mass > 0 && system->work->least_mass < 1e-4;
+}
+
 // Sets the metric and the softness, for the redundancy that is known.
 void trn_choose_method(trn_system *system);
 

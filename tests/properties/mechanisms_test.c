@@ -114,6 +114,12 @@ static void expect_sound(int seed, const char *deck) {
     const run_result *runs[2];
     for (int k = 0; k < 2; k++) {
         runs[k] = run_deck(deck, text_of("--tol 1e-10 --integrator %s", k == 0 ? "explicit" : "implicit"));
+    }
+    if (text_matches(runs[0]->errors, "folded back")) { // a constant-velocity joint has left its range
+        EXPECT_EXIT(runs[1], 1, "folded back");
+        return;
+    }
+    for (int k = 0; k < 2; k++) {
         cr_assert_eq(runs[k]->exit_code, 0, "seed %d: %s", seed, runs[k]->errors);
         const double *energy = column_of(runs[k], "REQ1.F1");
         for (int row = 0; row < runs[k]->table.row_count; row++) {
@@ -149,4 +155,10 @@ Test(random_mechanisms, loops) {
 
 Test(random_mechanisms, loops_with_a_mass_ratio_of_a_million) {
     expect_all_sound(2, 1e6);
+}
+
+// In each, a heavy body pulls its linkage taut within a microsecond, and a light one is whipped round.
+Test(random_mechanisms, that_snap_taut) {
+    expect_sound(14, draw_mechanism(14, 2, 1e6));
+    expect_sound(103, draw_mechanism(103, 0, 1e6));
 }

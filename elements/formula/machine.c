@@ -119,7 +119,7 @@ TRN_INLINE void fetch_parameters(const trn_instruction *instruction, const batch
     }
 }
 
-// Choosing a case costs more than its work, so the compiler brings like instructions together.
+// Choosing a case costs more than its work, so program.c brings like instructions together.
 #define RUN_OF(wanted, expression)                                                                                     \
     case wanted:                                                                                                       \
         do {                                                                                                           \

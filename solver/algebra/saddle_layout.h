@@ -7,7 +7,7 @@
 // fronts, which few nodes need at a time and which stay in the cache. Only G and the factors pass through memory.
 //
 // Blocks are stored by columns. In a front each column is one trn_lanes. In G and the factors the columns are packed,
-// and one is read as eight numbers of which the first few count; the other lanes are never mixed with those.
+// and one is read as whole vectors, whose lanes beyond its end are never mixed with those that count.
 #ifndef TRN_SOLVER_ALGEBRA_SADDLE_LAYOUT_H
 #define TRN_SOLVER_ALGEBRA_SADDLE_LAYOUT_H
 
